@@ -1,0 +1,102 @@
+"""Builds gcplot. `scons -h` lists the switches and targets."""
+import os
+import shlex
+import sys
+
+EnsureSConsVersion(4, 0)
+
+VERSION = "0.1.0"
+
+MODES = {
+    "release": (["-O3", "-g"], []),
+    "debug": (["-O0", "-g"], []),
+    "sanitize": (["-O1", "-g", "-fno-omit-frame-pointer"],
+                 ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]),
+}
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wformat=2", "-Wvla",
+            "-Wstrict-prototypes", "-Wmissing-prototypes"]
+
+# Library, header, and the packages that hold them on Debian and on Fedora.
+LIBRARIES = [
+    ("ncursesw", "curses.h", "libncurses-dev", "ncurses-devel"),
+    ("csv", "csv.h", "libcsv-dev", "libcsv-devel"),
+    ("z", "zlib.h", "zlib1g-dev", "zlib-devel"),
+    ("archive", "archive.h", "libarchive-dev", "libarchive-devel"),
+    ("expat", "expat.h", "libexpat1-dev", "expat-devel"),
+]
+
+switches = Variables(None, ARGUMENTS)
+switches.AddVariables(
+    EnumVariable("mode", "release builds in build/, the others in build/MODE/", "release",
+                 allowed_values=list(MODES)),
+    BoolVariable("werror", "treat warnings as errors", bool(os.environ.get("CI"))),
+    ("CC", "the C compiler", os.environ.get("CC", "cc")),
+    ("CFLAGS", "more flags for the compiler", os.environ.get("CFLAGS", "")),
+    ("CPPFLAGS", "more flags for the preprocessor", os.environ.get("CPPFLAGS", "")),
+    ("LDFLAGS", "more flags for the linker", os.environ.get("LDFLAGS", "")),
+)
+env = Environment(variables=switches, ENV=dict(os.environ),
+                  tools=["cc", "gnulink", "ar", "compilation_db"])
+if switches.UnknownVariables():
+    sys.exit(f"unknown switch {', '.join(switches.UnknownVariables())}; see scons -h")
+Help("Targets: the program (default), test.\n" + switches.GenerateHelpText(env))
+SetOption("num_jobs", os.cpu_count() or 1)
+
+out = "build" if env["mode"] == "release" else f"build/{env['mode']}"
+compile_flags, instrumentation = MODES[env["mode"]]
+env.SConsignFile(f"{out}/.sconsign")
+env.Replace(
+    CFLAGS=["-std=c11", *compile_flags, *instrumentation, *WARNINGS,
+            *(["-Werror"] if env["werror"] else []), *shlex.split(env["CFLAGS"])],
+    CPPFLAGS=shlex.split(env["CPPFLAGS"]),
+    LINKFLAGS=[*instrumentation, *shlex.split(env["LDFLAGS"])],
+    CPPDEFINES=[("_XOPEN_SOURCE", 700), ("_FILE_OFFSET_BITS", 64)],
+    CPPPATH=["#src", "#", f"#{out}/generated"],
+    LIBS=["m"],
+    CCCOMSTR="cc $SOURCE", LINKCOMSTR="link $TARGET", ARCOMSTR="ar $TARGET",
+    RANLIBCOMSTR="ranlib $TARGET",
+)
+
+
+def require(target_env, libraries):
+    """Adds the libraries to the environment, or stops with the packages to install."""
+    if GetOption("help") or GetOption("clean"):
+        return
+    configure = Configure(target_env, conf_dir=f"{out}/configure", log_file=f"{out}/configure.log")
+    missing = [entry for entry in libraries
+               if not configure.CheckLibWithHeader(entry[0], ["stdarg.h", "stddef.h", "setjmp.h",
+                                                              "stdint.h", entry[1]], "c")]
+    configure.Finish()
+    if missing:
+        sys.exit(f"Missing: {', '.join('lib' + entry[0] for entry in missing)}. Install\n"
+                 f"  on Debian or Ubuntu: {' '.join(entry[2] for entry in missing)}\n"
+                 f"  on Fedora: {' '.join(entry[3] for entry in missing)}\n"
+                 f"The compiler's own words are in {out}/configure.log.")
+
+
+def objects(object_env, sources):
+    return [object_env.Object(f"{out}/obj/{source.path[:-2]}.o", source)[0] for source in sources]
+
+
+require(env, LIBRARIES)
+sources = sorted(Glob("src/*/*.c") + Glob("plot/*.c") + Glob("parsers/*.c") + Glob("parsers/*/*.c"),
+                 key=str)
+main = File("src/cli/main.c")
+library = env.StaticLibrary(f"{out}/gcplot", objects(env, [s for s in sources if s != main]))
+main_env = env.Clone()
+main_env.Append(CPPDEFINES=[("GCPLOT_VERSION", f'\\"{VERSION}\\"')])
+program = env.Program(f"{out}/gcplot", objects(main_env, [main]) + library)
+Default(program)
+if env["mode"] == "release":
+    Default(env.CompilationDatabase("compile_commands.json"))
+
+if {"test", "unit"} & set(COMMAND_LINE_TARGETS):
+    test_env = env.Clone()
+    require(test_env, [("cmocka", "cmocka.h", "libcmocka-dev", "libcmocka-devel")])
+    unit_tests = [test_env.Program(f"{out}/unit/{source.name[:-2]}",
+                                   objects(test_env, [source]) + library)
+                  for source in Glob("tests/unit/test_*.c")]
+    Alias("unit", unit_tests)
+    test_env["ENV"]["GCPLOT_BUILD"] = Dir(out).abspath
+    AlwaysBuild(test_env.Alias("test", [program, unit_tests],
+                               f"{sys.executable} -m pytest -q -n auto tests"))

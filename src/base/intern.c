@@ -1,0 +1,88 @@
+#include "base/intern.h"
+
+#include <stdlib.h>
+
+#include "base/mem.h"
+
+static uint32_t hash_of(struct text text)
+{
+    uint64_t hash = text.len;
+    for (; text.len; text = text_drop(text, 8)) {
+        uint64_t word = 0;
+        if (text.len >= 8)
+            memcpy(&word, text.ptr, 8);
+        else
+            memcpy(&word, text.ptr, text.len);
+        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+        hash ^= hash >> 29;
+    }
+    return (uint32_t)((hash * UINT64_C(0xBF58476D1CE4E5B9)) >> 32);
+}
+
+struct text intern_text(const struct intern *table, uint32_t number)
+{
+    size_t begin = number ? table->ends[number - 1] + 1 : 0;
+    return (struct text){table->bytes.ptr + begin, table->ends[number] - begin};
+}
+
+/* The slot that holds text, or the empty one where it belongs. */
+static uint64_t *slot_of(const struct intern *table, struct text text, uint32_t hash)
+{
+    for (size_t i = hash;; i++) {
+        uint64_t *slot = &table->slots[i & (table->slot_count - 1)];
+        if (*slot == 0 ||
+            (*slot >> 32 == hash && text_same(intern_text(table, (uint32_t)*slot - 1), text)))
+            return slot;
+    }
+}
+
+static void double_slots(struct intern *table)
+{
+    size_t count = size_max(8, table->slot_count * 2);
+    uint64_t *slots = mem_zeroed(count, sizeof *slots);
+    for (size_t old = 0; old < table->slot_count; old++) {
+        if (table->slots[old] == 0)
+            continue;
+        size_t i = (size_t)(table->slots[old] >> 32);
+        while (slots[i & (count - 1)])
+            i++;
+        slots[i & (count - 1)] = table->slots[old];
+    }
+    free(table->slots);
+    table->slots = slots;
+    table->slot_count = count;
+}
+
+uint32_t intern_add(struct intern *table, struct text text)
+{
+    if (table->count * 2 >= table->slot_count)
+        double_slots(table);
+    uint32_t hash = hash_of(text);
+    uint64_t *slot = slot_of(table, text, hash);
+    if (*slot == 0) {
+        if (table->count == UINT32_MAX - 1)
+            mem_exhausted();
+        buf_add(&table->bytes, text);
+        table->ends = mem_grow(table->ends, &table->capacity, table->count + 1, sizeof(size_t));
+        table->ends[table->count++] = table->bytes.len;
+        buf_putc(&table->bytes, '\0');
+        *slot = (uint64_t)hash << 32 | table->count;
+    }
+    return (uint32_t)*slot - 1;
+}
+
+bool intern_find(const struct intern *table, struct text text, uint32_t *number)
+{
+    uint64_t slot = table->count ? *slot_of(table, text, hash_of(text)) : 0;
+    if (slot)
+        *number = (uint32_t)slot - 1;
+    return slot != 0;
+}
+
+void intern_free(struct intern *table)
+{
+    buf_free(&table->bytes);
+    free(table->ends);
+    free(table->slots);
+    *table = (struct intern){0};
+}
