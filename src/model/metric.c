@@ -1,0 +1,159 @@
+#include "model/metric.h"
+
+#include <stdlib.h>
+
+#include "base/mem.h"
+
+static const char *const statistic_names[STATISTIC_COUNT] = {
+    [STAT_NONE] = "",   [STAT_TOTAL] = "total", [STAT_MEAN] = "mean",
+    [STAT_MIN] = "min", [STAT_MAX] = "max",     [STAT_P50] = "p50",
+    [STAT_P90] = "p90", [STAT_P99] = "p99",     [STAT_P999] = "p999",
+};
+
+bool metric_is_valid(struct metric metric)
+{
+    if (!quantity_has_statistics(metric.quantity)) {
+        return metric.statistic == STAT_NONE &&
+               (metric.generation == GEN_ALL || metric.quantity == Q_COLLECTIONS);
+    }
+    if (metric.quantity == Q_BLOCKED && metric.generation != GEN_ALL)
+        return false;
+    if (metric.statistic == STAT_TOTAL)
+        return quantity_info(metric.quantity)->kind == QUANTITY_AMOUNT;
+    return metric.statistic != STAT_NONE;
+}
+
+bool metric_adds_up(struct metric metric)
+{
+    return metric.statistic <= STAT_TOTAL &&
+           quantity_info(metric.quantity)->kind == QUANTITY_AMOUNT;
+}
+
+enum unit metric_unit(struct metric metric)
+{
+    return quantity_info(metric.quantity)->unit;
+}
+
+/* Single figures come first, since they are what a reader looks for. */
+static bool step(struct metric *metric, int generation_count)
+{
+    if (metric->generation >= GEN_ALL) {
+        if (++metric->statistic < STATISTIC_COUNT)
+            return true;
+        metric->statistic = STAT_NONE;
+        metric->quantity = (metric->quantity + 1) % QUANTITY_COUNT;
+        if (metric->quantity != Q_COLLECTIONS)
+            return true;
+    }
+    *metric = metric_collections(metric->generation + 1);
+    return metric->generation < generation_count;
+}
+
+bool metric_next(struct metric *metric, int generation_count)
+{
+    while (step(metric, generation_count)) {
+        if (metric_is_valid(*metric))
+            return true;
+    }
+    return false;
+}
+
+struct label generation_name(int generation, enum naming naming)
+{
+    if (generation == GEN_ALL || generation == GEN_UNKNOWN)
+        return label_printf("%s", generation == GEN_ALL ? "all" : "?");
+    if (naming == NAMING_YOUNG_FULL)
+        return label_printf("%s", generation == GEN_YOUNG ? "young" : "full");
+    return label_printf("gen%d", generation);
+}
+
+const char *statistic_name(enum statistic statistic)
+{
+    return statistic_names[statistic];
+}
+
+struct label metric_name(struct metric metric, enum naming naming)
+{
+    bool all = metric.generation == GEN_ALL;
+    return label_printf("%s%s%s%s%s", all ? "" : generation_name(metric.generation, naming).text,
+                        all ? "" : ".", quantity_info(metric.quantity)->name,
+                        metric.statistic == STAT_NONE ? "" : ".",
+                        statistic_names[metric.statistic]);
+}
+
+bool generation_parse(struct text name, int *generation, enum naming *naming)
+{
+    uint64_t number = 0;
+    if (text_equals(name, "young") || text_equals(name, "full")) {
+        *generation = text_equals(name, "young") ? GEN_YOUNG : GEN_FULL;
+        *naming = NAMING_YOUNG_FULL;
+        return true;
+    }
+    if (!eat(&name, "gen") || !eat_u64(&name, &number) || name.len || number >= GENERATIONS_MAX)
+        return false;
+    *generation = (int)number;
+    *naming = NAMING_NUMBERED;
+    return true;
+}
+
+bool metric_parse(struct text name, struct metric *metric, enum naming *naming)
+{
+    *metric = metric_plain(Q_PAUSE);
+    struct text rest = name;
+    if (generation_parse(eat_field(&rest, '.'), &metric->generation, naming))
+        name = rest;
+    if (quantity_find(name, &metric->quantity))
+        return metric_is_valid(*metric);
+    if (!quantity_find(eat_field(&name, '.'), &metric->quantity))
+        return false;
+    for (metric->statistic = STAT_TOTAL; metric->statistic < STATISTIC_COUNT; metric->statistic++) {
+        if (text_equals(name, statistic_names[metric->statistic]))
+            return metric_is_valid(*metric);
+    }
+    return false;
+}
+
+void figures_append(struct figures *list, struct figure figure)
+{
+    list->items = mem_grow(list->items, &list->capacity, list->count + 1, sizeof figure);
+    list->items[list->count++] = figure;
+}
+
+void figures_put(struct figures *list, struct figure figure)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct figure *old = &list->items[i];
+        if (metric_same(old->metric, figure.metric) && old->origin == figure.origin) {
+            *old = figure;
+            return;
+        }
+    }
+    figures_append(list, figure);
+}
+
+const struct figure *figures_find(const struct figures *list, struct metric metric)
+{
+    const struct figure *best = NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct figure *each = &list->items[i];
+        if (metric_same(each->metric, metric) && (!best || each->origin > best->origin))
+            best = each;
+    }
+    return best;
+}
+
+void figures_drop_origin(struct figures *list, enum origin origin)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].origin != origin)
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
+void figures_free(struct figures *list)
+{
+    free(list->items);
+    *list = (struct figures){0};
+}

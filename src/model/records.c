@@ -1,0 +1,188 @@
+#include "model/records.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "base/utf8.h"
+
+enum { TAG_BYTES_MAX = 200 };
+
+static void grow(struct records *records)
+{
+    records->generations =
+        mem_grow(records->generations, &records->capacity, records->count + 1, sizeof(uint8_t));
+    if (records->starts_ns)
+        records->starts_ns = mem_resize(records->starts_ns, records->capacity, sizeof(int64_t));
+}
+
+static void note_start(struct records *records, int64_t start_ns)
+{
+    if (!records->starts_ns) {
+        records->starts_ns = mem_resize(NULL, records->capacity, sizeof(int64_t));
+        for (size_t row = 0; row < records->count; row++)
+            records->starts_ns[row] = TIME_NONE;
+    }
+    if (records->timed_count++ == 0 || start_ns > records->latest_ns)
+        records->latest_ns = start_ns;
+    else if (records->latest_ns - start_ns > records->step_back_ns)
+        records->step_back_ns = records->latest_ns - start_ns;
+}
+
+size_t records_add_row(struct records *records, int generation, int64_t start_ns)
+{
+    assert(generation >= 0 && generation <= GEN_UNKNOWN);
+    if (records->count == records->capacity)
+        grow(records);
+    if (start_ns != TIME_NONE)
+        note_start(records, start_ns);
+    if (records->starts_ns)
+        records->starts_ns[records->count] = start_ns;
+    records->generations[records->count] = (uint8_t)generation;
+    return records->count++;
+}
+
+static void set_tag(struct records *records, enum tag tag, size_t row, struct text name)
+{
+    if (name.len == 0)
+        return;
+    uint32_t number = 0;
+    if (!intern_find(&records->tag_names, name, &number)) {
+        char *clean = utf8_printable(utf8_head(name, TAG_BYTES_MAX));
+        number = intern_add(&records->tag_names, text_of(clean));
+        free(clean);
+    }
+    column_set(&records->tags[tag], row, number);
+}
+
+void records_add(struct records *records, const struct collection *collection)
+{
+    size_t row = records_add_row(records, collection->generation, collection->start_ns);
+    for (uint32_t left = collection->known; left; left &= left - 1) {
+        int quantity = __builtin_ctz(left);
+        column_set(&records->columns[quantity], row, collection->values[quantity]);
+    }
+    set_tag(records, TAG_CAUSE, row, collection->cause);
+    set_tag(records, TAG_COLLECTOR, row, collection->collector);
+}
+
+const char *records_tag(const struct records *records, enum tag tag, size_t row)
+{
+    uint64_t number = 0;
+    if (!column_get(&records->tags[tag], row, &number))
+        return "";
+    return intern_text(&records->tag_names, (uint32_t)number).ptr;
+}
+
+struct collection records_get(const struct records *records, size_t row)
+{
+    struct collection collection = collection_of(records->generations[row]);
+    collection.start_ns = records_start_ns(records, row);
+    collection.cause = text_of(records_tag(records, TAG_CAUSE, row));
+    collection.collector = text_of(records_tag(records, TAG_COLLECTOR, row));
+    for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
+        uint64_t raw = 0;
+        if (column_get(&records->columns[quantity], row, &raw))
+            collection_set(&collection, quantity, raw);
+    }
+    return collection;
+}
+
+int64_t records_end_ns(const struct records *records, size_t row)
+{
+    int64_t start_ns = records_start_ns(records, row);
+    uint64_t length_ns = 0;
+    if (!column_get(&records->columns[Q_DURATION], row, &length_ns))
+        column_get(&records->columns[Q_PAUSE], row, &length_ns);
+    return start_ns == TIME_NONE ? TIME_NONE : start_ns + (int64_t)length_ns;
+}
+
+bool records_have(const struct records *records, enum quantity quantity)
+{
+    if (quantity_is_stored(quantity))
+        return records->columns[quantity].count > 0;
+    const struct quantity_info *info = quantity_info(quantity);
+    return info->derivation != NOT_DERIVED && records->columns[info->left].count > 0 &&
+           records->columns[info->right].count > 0;
+}
+
+static void derive(enum derivation derivation, double *left, const double *right, size_t count)
+{
+    if (derivation == DERIVE_SUM) {
+        for (size_t i = 0; i < count; i++)
+            left[i] += right[i];
+    } else if (derivation == DERIVE_DIFFERENCE) {
+        for (size_t i = 0; i < count; i++)
+            left[i] = left[i] < right[i] ? 0 : left[i] - right[i];
+    } else {
+        for (size_t i = 0; i < count; i++)
+            left[i] /= right[i] == 0 ? NAN : right[i];
+    }
+}
+
+void records_read(const struct records *records, enum quantity quantity, struct rows rows,
+                  double *values)
+{
+    assert(rows.count <= RECORDS_BLOCK && quantity_in_records(quantity));
+    if (quantity_is_stored(quantity)) {
+        column_read(&records->columns[quantity], rows.first, rows.count, values);
+        return;
+    }
+    const struct quantity_info *info = quantity_info(quantity);
+    double right[RECORDS_BLOCK];
+    column_read(&records->columns[info->left], rows.first, rows.count, values);
+    column_read(&records->columns[info->right], rows.first, rows.count, right);
+    derive(info->derivation, values, right, rows.count);
+}
+
+double records_value(const struct records *records, enum quantity quantity, size_t row)
+{
+    double raw = NAN;
+    records_read(records, quantity, (struct rows){row, 1}, &raw);
+    return quantity_from_raw(quantity, raw);
+}
+
+struct timed_row {
+    int64_t start_ns;
+    size_t row;
+};
+
+static int compare_timed_rows(const void *left, const void *right)
+{
+    const struct timed_row *a = left;
+    const struct timed_row *b = right;
+    if (a->start_ns != b->start_ns)
+        return a->start_ns < b->start_ns ? -1 : 1;
+    return (a->row > b->row) - (a->row < b->row);
+}
+
+void records_sort_by_start(struct records *records)
+{
+    if (records->step_back_ns == 0 || records->timed_count < records->count)
+        return;
+    struct timed_row *order = mem_resize(NULL, records->count, sizeof *order);
+    for (size_t row = 0; row < records->count; row++)
+        order[row] = (struct timed_row){records->starts_ns[row], row};
+    qsort(order, records->count, sizeof *order, compare_timed_rows);
+    struct records sorted = {0};
+    for (size_t i = 0; i < records->count; i++) {
+        struct collection collection = records_get(records, order[i].row);
+        records_add(&sorted, &collection);
+    }
+    free(order);
+    records_free(records);
+    *records = sorted;
+}
+
+void records_free(struct records *records)
+{
+    free(records->generations);
+    free(records->starts_ns);
+    for (size_t i = 0; i < STORED_QUANTITIES; i++)
+        column_free(&records->columns[i]);
+    for (size_t i = 0; i < TAG_COUNT; i++)
+        column_free(&records->tags[i]);
+    intern_free(&records->tag_names);
+    *records = (struct records){0};
+}

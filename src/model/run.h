@@ -1,0 +1,123 @@
+/*
+ * One process from start to end: whatever the input told of it. Any part may be empty.
+ * Every string in a run is printable UTF-8.
+ */
+#ifndef GCPLOT_MODEL_RUN_H
+#define GCPLOT_MODEL_RUN_H
+
+#include "model/intervals.h"
+#include "model/records.h"
+#include "model/runtime.h"
+
+enum { PID_NONE = -1 };
+
+/* Equal buckets from low to high, in base units. The last is open-ended. */
+struct histogram {
+    int generation;
+    enum quantity quantity;
+    double low;
+    double high;
+    uint64_t *counts;
+    size_t bucket_count;
+};
+
+enum mark_kind {
+    MARK_NOTE,          /* a user's marker, or a line chosen with --mark */
+    MARK_WAIT,          /* a thread waited for a collection: these make up "blocked" */
+    MARK_PRESSURE,      /* the heap is at its limit */
+    MARK_OUT_OF_MEMORY, /* an allocation failed */
+    MARK_KIND_COUNT,
+};
+
+/* Something that is not a collection. */
+struct mark {
+    enum mark_kind kind;
+    int64_t time_ns; /* on the run's clock, or TIME_NONE */
+    size_t row;      /* how many collections came before it */
+    uint64_t duration_ns;
+    char *text;
+};
+
+struct snapshot;
+
+struct run {
+    size_t number;    /* from 0, across all inputs */
+    size_t execution; /* from 0, across all inputs */
+    char *source;
+    struct strings formats;
+    enum runtime runtime;
+    char *label;        /* or NULL */
+    bool label_is_name; /* chosen by the user, so diff may pair runs by it */
+    bool is_system;     /* one of the operating system's own processes: listed after the rest */
+    int64_t pid;        /* or PID_NONE */
+
+    enum naming naming;
+    int generation_count; /* 0 where collections have no generation */
+
+    struct clock clock;
+    int64_t begin_ns; /* of the process, on its clock; or TIME_NONE */
+
+    struct records records;
+    bool sampled;      /* records hold only some of the collections */
+    bool cut_off;      /* the input is known to end before the process did */
+    bool without_exit; /* no record is of the shutdown: it was left out, or is out of range */
+    bool generations_guessed; /* counts are right, but not which generation each value is of */
+    uint64_t resolution_ns;   /* the step to which records' times were rounded, or 0 */
+
+    struct figures totals; /* reported by the runtime; they win over sums of records */
+    struct intervals intervals;
+    struct histogram *histograms;
+    size_t histogram_count;
+    struct mark *marks;
+    size_t mark_count;
+    size_t mark_capacity;
+    struct snapshot *snapshot; /* or NULL */
+
+    struct strings warnings;
+};
+
+struct run *run_create(enum runtime runtime, const char *source);
+
+/* A run with the same identity, generations, clock and warnings, and no data. */
+struct run *run_create_like(const struct run *original);
+
+void run_destroy(struct run *run);
+
+/* Empty text leaves the label as it is. */
+void run_set_label(struct run *run, struct text label);
+void run_add_format(struct run *run, const char *name);
+
+/* Adds a warning unless the run already has it. */
+PRINTF_LIKE(2) void run_warn(struct run *run, const char *format, ...);
+
+/* Makes sure that the run has this generation, which must be below GENERATIONS_MAX. */
+static inline void run_note_generation(struct run *run, int generation)
+{
+    if (generation >= run->generation_count && generation < GENERATIONS_MAX)
+        run->generation_count = generation + 1;
+}
+
+/* Stores a figure, in base units. One that is negative or not finite is no reading: ignored. */
+void run_put(struct run *run, struct figure figure);
+
+/* run_put for the usual case: from the runtime's summary, complete or only a lower bound. */
+void run_report(struct run *run, struct metric metric, double value);
+void run_report_partial(struct run *run, struct metric metric, double value);
+
+/* A counter in the sample just opened with intervals_add: feeds the interval and the total. */
+void run_report_counter(struct run *run, struct metric metric, double cumulative);
+
+/* Copies the counts, and replaces an earlier histogram of that generation and quantity. */
+void run_set_histogram(struct run *run, struct histogram histogram);
+
+/* Places the mark after the collections read so far. */
+void run_add_mark(struct run *run, enum mark_kind kind, int64_t time_ns, uint64_t duration_ns,
+                  struct text text);
+
+/* Whether collections lie on a time axis: all have a start, and the clock never jumped back. */
+bool run_has_time_axis(const struct run *run);
+
+/* Where the time axis starts: with the process if that is known. TIME_NONE without times. */
+int64_t run_origin_ns(const struct run *run);
+
+#endif
