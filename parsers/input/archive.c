@@ -1,0 +1,162 @@
+#include "parsers/input/archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "base/utf8.h"
+
+struct members {
+    struct archive *archive;
+    struct stream *in;
+    char *name;
+    bool broken; /* libarchive can go no further */
+    struct stream_fault fault;
+};
+
+static la_ssize_t supply(struct archive *archive, void *context, const void **bytes)
+{
+    (void)archive;
+    struct stream *in = context;
+    struct text piece = stream_peek(in, 1);
+    stream_skip(in, piece.len);
+    *bytes = piece.ptr;
+    return (la_ssize_t)piece.len;
+}
+
+static void note_fault(struct members *members, struct stream_fault *fault)
+{
+    if (archive_errno(members->archive) == ENOMEM)
+        mem_exhausted();
+    const char *reason = archive_error_string(members->archive);
+    if (members->in->ended)
+        stream_fault_cut_off(fault, members->in, "the archive is cut off");
+    else
+        fail(&fault->error, "cannot unpack it: %s", reason ? reason : "the data is corrupt");
+}
+
+static struct members *open_with(struct stream *in, int (*filter)(struct archive *),
+                                 int (*format)(struct archive *))
+{
+    struct members *members = mem_zeroed(1, sizeof *members);
+    members->in = in;
+    members->archive = archive_read_new();
+    if (!members->archive)
+        mem_exhausted();
+    if (filter(members->archive) != ARCHIVE_OK || format(members->archive) != ARCHIVE_OK ||
+        archive_read_open(members->archive, in, NULL, supply, NULL) != ARCHIVE_OK) {
+        note_fault(members, &members->fault);
+        members->broken = true;
+    }
+    return members;
+}
+
+static struct archive_entry *next_entry(struct members *members)
+{
+    struct archive_entry *entry = NULL;
+    int status = members->broken ? ARCHIVE_EOF : archive_read_next_header(members->archive, &entry);
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        return entry;
+    if (status != ARCHIVE_EOF)
+        note_fault(members, &members->fault);
+    members->broken = true;
+    return NULL;
+}
+
+static size_t read_entry(void *context, char *into, size_t room, struct stream_fault *fault)
+{
+    struct members *members = context;
+    if (members->broken) {
+        *fault = members->fault;
+        return 0;
+    }
+    la_ssize_t count = archive_read_data(members->archive, into, room);
+    if (count >= 0)
+        return (size_t)count;
+    note_fault(members, fault);
+    members->broken = count == ARCHIVE_FATAL;
+    return 0;
+}
+
+static void close_compressed(void *context)
+{
+    members_close(context);
+}
+
+static bool is_bzip2(struct text head)
+{
+    return eat(&head, "BZh") && is_digit(text_first(head)) &&
+           (text_starts(text_drop(head, 1), "1AY&SY") || text_starts(text_drop(head, 1), "\x17r"));
+}
+
+static bool is_zstd(struct text head)
+{
+    /* pzstd starts with a skippable frame. */
+    return text_starts(head, "\x28\xB5\x2F\xFD") || text_starts(head, "\x50\x2A\x4D\x18");
+}
+
+bool compressed_open(struct stream *in, struct stream *contents)
+{
+    struct text head = stream_buffered(in);
+    int (*filter)(struct archive *) = NULL;
+    if (text_starts(head, "\xFD\x37zXZ"))
+        filter = archive_read_support_filter_xz;
+    else if (is_zstd(head))
+        filter = archive_read_support_filter_zstd;
+    else if (is_bzip2(head))
+        filter = archive_read_support_filter_bzip2;
+    else
+        return false;
+    struct members *members = open_with(in, filter, archive_read_support_format_raw);
+    next_entry(members);
+    stream_open(contents, (struct stream_source){read_entry, close_compressed, members});
+    return true;
+}
+
+static bool is_zip(struct text head)
+{
+    return text_starts(head, "PK\x03\x04");
+}
+
+bool members_recognised(struct text head)
+{
+    enum { TAR_MAGIC_OFFSET = 257 };
+    return is_zip(head) || (text_starts(text_drop(head, TAR_MAGIC_OFFSET), "ustar") &&
+                            memchr(head.ptr, '\0', TAR_MAGIC_OFFSET));
+}
+
+struct members *members_open(struct stream *in)
+{
+    return open_with(in, archive_read_support_filter_none,
+                     is_zip(stream_buffered(in)) ? archive_read_support_format_zip_streamable
+                                                 : archive_read_support_format_tar);
+}
+
+bool members_next(struct members *members, const char **name, struct stream *contents)
+{
+    struct archive_entry *entry = next_entry(members);
+    while (entry && archive_entry_filetype(entry) != AE_IFREG)
+        entry = next_entry(members);
+    if (!entry)
+        return false;
+    const char *path = archive_entry_pathname(entry);
+    free(members->name);
+    members->name = utf8_printable(text_of(path ? path : "?"));
+    *name = members->name;
+    stream_open(contents, (struct stream_source){.read = read_entry, .context = members});
+    return true;
+}
+
+const struct stream_fault *members_fault(const struct members *members)
+{
+    return &members->fault;
+}
+
+void members_close(struct members *members)
+{
+    archive_read_free(members->archive);
+    free(members->name);
+    free(members);
+}

@@ -1,0 +1,26 @@
+/*
+ * xz, zstd, bzip2, zip and tar through libarchive, from files and pipes alike. It is only handed
+ * data whose magic number was checked here: left to guess, it takes a CSV for an mtree listing.
+ */
+#ifndef GCPLOT_PARSERS_INPUT_ARCHIVE_H
+#define GCPLOT_PARSERS_INPUT_ARCHIVE_H
+
+#include "parsers/input/stream.h"
+
+/* If what `in` has buffered starts as xz, zstd or bzip2 does, opens the stream of its contents. */
+bool compressed_open(struct stream *in, struct stream *contents);
+
+/* The files of a zip or tar archive, in turn. */
+struct members;
+
+bool members_recognised(struct text head);
+struct members *members_open(struct stream *in);
+
+/* Opens the next regular file. Close it before the next call, until which *name is valid. */
+bool members_next(struct members *members, const char **name, struct stream *contents);
+
+/* A fault between members; one inside a member is on that member's stream. */
+const struct stream_fault *members_fault(const struct members *members);
+void members_close(struct members *members);
+
+#endif

@@ -1,0 +1,345 @@
+#include "parsers/input/json.h"
+
+#include "base/utf8.h"
+
+enum { HEAD_BYTES = 64 * 1024, NUMBER_BYTES_MAX = 400 };
+
+void json_open(struct json *json, struct stream *in)
+{
+    *json = (struct json){.in = in, .line = 1};
+}
+
+void json_close(struct json *json)
+{
+    buf_free(&json->string);
+}
+
+static bool expected(struct json *json, const char *what)
+{
+    struct text rest = stream_peek(json->in, 16);
+    if (json_ok(json) && rest.len == 0) {
+        json->cut_off = true;
+        return fail(&json->error, "the file is cut off where JSON needs %s", what);
+    }
+    return fail(&json->error, "expected %s in the JSON, found %s", what,
+                excerpt(text_head(rest, 16)).text);
+}
+
+char json_peek(struct json *json)
+{
+    while (json_ok(json)) {
+        char next = text_first(stream_peek(json->in, 1));
+        if (next != ' ' && next != '\n' && next != '\r' && next != '\t')
+            return next;
+        json->line += next == '\n';
+        stream_skip(json->in, 1);
+    }
+    return '\0';
+}
+
+static bool take(struct json *json, char c)
+{
+    if (json_peek(json) != c)
+        return false;
+    stream_skip(json->in, 1);
+    return true;
+}
+
+static bool take_word(struct json *json, const char *word)
+{
+    if (json_peek(json) != word[0] || !text_starts(stream_peek(json->in, strlen(word)), word))
+        return false;
+    stream_skip(json->in, strlen(word));
+    return true;
+}
+
+static bool enter(struct json *json, char opener, const char *what)
+{
+    if (!take(json, opener))
+        return expected(json, what);
+    json->at_first = true;
+    return ++json->depth <= JSON_DEPTH_MAX ||
+           fail(&json->error, "JSON nested more than %d deep, which is the limit", JSON_DEPTH_MAX);
+}
+
+bool json_enter_object(struct json *json)
+{
+    return enter(json, '{', "an object");
+}
+
+bool json_enter_array(struct json *json)
+{
+    return enter(json, '[', "an array");
+}
+
+static bool next_member(struct json *json, char closer, const char *what)
+{
+    bool first = json->at_first;
+    json->at_first = false;
+    if (take(json, closer)) {
+        json->depth--;
+        return false;
+    }
+    return json_ok(json) && (first || take(json, ',') || expected(json, what));
+}
+
+bool json_next_item(struct json *json)
+{
+    return next_member(json, ']', "a comma or ]");
+}
+
+bool json_next_key(struct json *json, struct text *key)
+{
+    if (!next_member(json, '}', "a comma or }") || !json_string(json, key))
+        return false;
+    /* Looking for the colon may move the buffer that the key lies in. */
+    if (key->ptr != json->string.ptr) {
+        buf_truncate(&json->string, 0);
+        buf_add(&json->string, *key);
+        *key = buf_text(&json->string);
+    }
+    return take(json, ':') || expected(json, "a colon");
+}
+
+static bool eat_hex4(struct text *cursor, uint32_t *unit)
+{
+    static const char digits[] = "0123456789abcdef";
+    *unit = 0;
+    for (size_t i = 0; i < 4; i++) {
+        const char *digit = i < cursor->len ? memchr(digits, to_lower(cursor->ptr[i]), 16) : NULL;
+        if (!digit)
+            return false;
+        *unit = *unit << 4 | (uint32_t)(digit - digits);
+    }
+    *cursor = text_drop(*cursor, 4);
+    return true;
+}
+
+static bool unescape_one(struct text *cursor, struct buf *out)
+{
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
+    const char *letter = memchr(letters, text_first(*cursor), sizeof letters - 1);
+    if (letter) {
+        buf_putc(out, meanings[letter - letters]);
+        *cursor = text_drop(*cursor, 1);
+        return true;
+    }
+    uint32_t unit = 0;
+    uint32_t low = 0;
+    if (!eat_char(cursor, 'u') || !eat_hex4(cursor, &unit))
+        return false;
+    struct text pair = *cursor;
+    if ((unit & 0xFC00) == 0xD800 && eat(&pair, "\\u") && eat_hex4(&pair, &low) &&
+        (low & 0xFC00) == 0xDC00) {
+        unit = 0x10000 + ((unit & 0x3FF) << 10 | (low & 0x3FF));
+        *cursor = pair;
+    }
+    utf8_add(out, unit);
+    return true;
+}
+
+static bool is_literal_in_string(char c)
+{
+    return c != '"' && c != '\\';
+}
+
+bool json_unescape(struct text *cursor, struct buf *out)
+{
+    do {
+        buf_add(out, eat_while(cursor, is_literal_in_string));
+        if (eat_char(cursor, '"'))
+            return true;
+    } while (eat_char(cursor, '\\') && unescape_one(cursor, out));
+    return false;
+}
+
+/* Buffers the string whose opening quote was taken. Returns its length with the closing quote. */
+static size_t buffer_string(struct json *json, bool *has_escapes)
+{
+    for (size_t len = 0;;) {
+        struct text text = stream_peek(json->in, len + 1);
+        if (text.len <= len)
+            return 0;
+        struct text rest = text_drop(text, len);
+        len += eat_while(&rest, is_literal_in_string).len;
+        if (text_first(rest) == '"')
+            return len + 1;
+        if (rest.len) {
+            *has_escapes = true;
+            len += 2;
+        }
+    }
+}
+
+bool json_string(struct json *json, struct text *value)
+{
+    if (!take(json, '"'))
+        return expected(json, "a string");
+    bool has_escapes = false;
+    size_t len = buffer_string(json, &has_escapes);
+    struct text quoted = text_head(stream_buffered(json->in), len);
+    stream_skip(json->in, len ? len : stream_buffered(json->in).len);
+    if (len == 0)
+        return expected(json, "the end of a string");
+    *value = text_head(quoted, len - 1);
+    if (!has_escapes)
+        return true;
+    buf_truncate(&json->string, 0);
+    if (!json_unescape(&quoted, &json->string))
+        return fail(&json->error, "a JSON string has a bad escape before %s", excerpt(quoted).text);
+    *value = buf_text(&json->string);
+    return true;
+}
+
+static bool is_in_number(char c)
+{
+    return is_digit(c) || c == '-' || c == '+' || c == '.' || c == 'e' || c == 'E';
+}
+
+/* A number that the input ends in may have lost digits, so it counts as none. */
+static struct text number_text(struct json *json)
+{
+    if (!is_in_number(json_peek(json)))
+        return text_of("");
+    struct text rest = text_head(stream_peek(json->in, NUMBER_BYTES_MAX), NUMBER_BYTES_MAX);
+    struct text number = eat_while(&rest, is_in_number);
+    if (rest.len == 0 && number.len < NUMBER_BYTES_MAX)
+        stream_skip(json->in, number.len);
+    return rest.len ? number : text_of("");
+}
+
+bool json_number(struct json *json, struct decimal *value)
+{
+    struct text number = number_text(json);
+    struct text rest = number;
+    if (!eat_decimal(&rest, value) || rest.len)
+        return expected(json, "a number");
+    stream_skip(json->in, number.len);
+    return true;
+}
+
+bool json_u64(struct json *json, uint64_t *value)
+{
+    struct text number = number_text(json);
+    struct text rest = number;
+    if (!eat_u64(&rest, value) || rest.len)
+        return expected(json, "a whole number from 0 to 2^64 - 1");
+    stream_skip(json->in, number.len);
+    return true;
+}
+
+bool json_bool(struct json *json, bool *value)
+{
+    *value = take_word(json, "true");
+    return *value || take_word(json, "false") || expected(json, "true or false");
+}
+
+bool json_take_null(struct json *json)
+{
+    return take_word(json, "null");
+}
+
+/* Takes plain ",123" items, with or without a newline by the comma, from what is buffered. */
+static size_t take_plain_items(struct json *json, uint64_t *values, size_t room)
+{
+    enum { SAFE_DIGITS = 19, ITEM_BYTES_MAX = SAFE_DIGITS + 4 };
+    struct text text = stream_buffered(json->in);
+    size_t used = 0;
+    size_t count = 0;
+    while (count < room && used + ITEM_BYTES_MAX <= text.len) {
+        const char *at = text.ptr + used;
+        size_t before = *at == '\n';
+        size_t after = at[before + 1] == '\n';
+        const char *digits = at + before + 1 + after;
+        uint64_t value = 0;
+        size_t len = 0;
+        for (; len < SAFE_DIGITS && is_digit(digits[len]); len++)
+            value = value * 10 + (uint64_t)(digits[len] - '0');
+        if (at[before] != ',' || len == 0 || (digits[len] != ',' && digits[len] != '\n'))
+            break;
+        values[count++] = value;
+        json->line += before + after;
+        used = (size_t)(digits + len - text.ptr);
+    }
+    stream_skip(json->in, used);
+    return count;
+}
+
+size_t json_u64_items(struct json *json, uint64_t *values, size_t room)
+{
+    size_t count = 0;
+    while (count < room && json_next_item(json) && json_u64(json, &values[count])) {
+        count++;
+        count += take_plain_items(json, values + count, room - count);
+    }
+    return count;
+}
+
+bool json_skip(struct json *json)
+{
+    struct text text;
+    struct decimal number;
+    switch (json_peek(json)) {
+    case '{':
+        for (json_enter_object(json); json_next_key(json, &text);)
+            json_skip(json);
+        return json_ok(json);
+    case '[':
+        for (json_enter_array(json); json_next_item(json);)
+            json_skip(json);
+        return json_ok(json);
+    case '"':
+        return json_string(json, &text);
+    default:
+        return take_word(json, "true") || take_word(json, "false") || take_word(json, "null") ||
+               json_number(json, &number);
+    }
+}
+
+/* Returns whether the key was found. Otherwise *goes_on says whether head ended too soon. */
+static bool search_head(struct text head, const char *key, char opener, bool *goes_on)
+{
+    struct text bytes = text_head(head, HEAD_BYTES);
+    struct stream in;
+    struct json json;
+    struct text each;
+    stream_open_memory(&in, &bytes);
+    json_open(&json, &in);
+    bool found = false;
+    for (json_enter_object(&json); !found && json_next_key(&json, &each);) {
+        found = key && text_equals(each, key) && json_peek(&json) == opener;
+        if (!found)
+            json_skip(&json);
+    }
+    /* A word such as "true" that is cut in two fails just before the end. */
+    *goes_on = json.cut_off || (!json_ok(&json) && stream_buffered(&in).len < strlen("false"));
+    json_close(&json);
+    stream_close(&in);
+    return found;
+}
+
+static bool is_white(char c)
+{
+    return is_blank(c) || c == '\n' || c == '\r';
+}
+
+static char first_after_white(struct text head)
+{
+    eat_while(&head, is_white);
+    return text_first(head);
+}
+
+bool json_head_is_short(struct text head)
+{
+    bool goes_on = first_after_white(head) == '\0';
+    if (first_after_white(head) == '{')
+        search_head(head, NULL, '\0', &goes_on);
+    return goes_on && head.len < HEAD_BYTES;
+}
+
+bool json_head_has_key(struct text head, const char *key, char opener)
+{
+    bool goes_on = false;
+    return first_after_white(head) == '{' && search_head(head, key, opener, &goes_on);
+}

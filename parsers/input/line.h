@@ -1,0 +1,33 @@
+/* A line of a log as parsers see it: cleaned, with its prefix split off. */
+#ifndef GCPLOT_PARSERS_INPUT_LINE_H
+#define GCPLOT_PARSERS_INPUT_LINE_H
+
+#include "base/clock.h"
+
+/* What log collectors put in front of a program's own output. */
+struct prefix {
+    bool present;    /* something more than indentation was split off */
+    int64_t time_ns; /* when the line was logged, or TIME_NONE; see sink_time */
+    struct clock clock;
+    int64_t pid;         /* or PID_NONE */
+    struct text service; /* a container, pod, job or worker: tells processes apart */
+    struct text tag;     /* the program's name in syslog, or logcat's tag */
+    struct text package; /* of an Android app */
+};
+
+/* Valid only during the call that it is passed to. */
+struct line {
+    struct text text; /* all of it, without its line end */
+    /*
+     * After the prefix and any indentation. An unknown prefix stays in it, as does other output
+     * on the same line, so search within it.
+     */
+    struct text message;
+    struct prefix prefix;
+    uint64_t number;      /* from 1 */
+    struct text previous; /* the whole line before, whichever process wrote it */
+    bool unterminated;    /* the file ends here without a line end, so it may be cut short */
+    bool may_continue;    /* the parser may answer FEED_UNFINISHED */
+};
+
+#endif

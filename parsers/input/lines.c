@@ -1,0 +1,71 @@
+#include "parsers/input/lines.h"
+
+#include "parsers/input/clean.h"
+#include "parsers/input/router.h"
+
+enum { LINE_BYTES_MAX = 16 * 1024 * 1024, CR_PROOF_BYTES = 1024 * 1024 };
+
+struct splitter {
+    struct stream *in;
+    struct router *router;
+    size_t searched; /* leading bytes of the buffer that are known to hold no LF */
+    bool has_lf;     /* until one is seen, CR may be what ends lines */
+};
+
+static size_t length_through_last(struct text text, size_t from, char end)
+{
+    for (size_t len = text.len; len > from; len--) {
+        if (text.ptr[len - 1] == end)
+            return len;
+    }
+    return 0;
+}
+
+static size_t whole_lines_length(struct splitter *splitter)
+{
+    struct text text = stream_buffered(splitter->in);
+    size_t len = length_through_last(text, splitter->searched, '\n');
+    splitter->has_lf |= len > 0;
+    if (!splitter->has_lf && text.len >= CR_PROOF_BYTES)
+        len = length_through_last(text_head(text, text.len - 1), splitter->searched, '\r');
+    splitter->searched = text.len - len;
+    return len;
+}
+
+static void pass_on(struct splitter *splitter, size_t len)
+{
+    char *bytes = splitter->in->buffer + splitter->in->begin;
+    router_feed(splitter->router, (struct text){bytes, clean_lines(bytes, len, !splitter->has_lf)});
+    stream_skip(splitter->in, len);
+}
+
+static void skip_long_line(struct splitter *splitter)
+{
+    router_skip_line(splitter->router, "this line is longer than 16 MiB, which is the limit");
+    struct text text = stream_buffered(splitter->in);
+    while (text.len && !text_contains(text, "\n")) {
+        stream_skip(splitter->in, text.len);
+        text = stream_peek(splitter->in, 1);
+    }
+    if (text.len)
+        stream_skip(splitter->in, (size_t)(text_find(text, "\n") - text.ptr) + 1);
+    splitter->searched = 0;
+}
+
+void lines_read(struct stream *in, struct intake *intake, const struct format *only)
+{
+    struct splitter splitter = {.in = in, .router = router_create(intake, only)};
+    bool more = true;
+    while (more && !failed(&intake->error)) {
+        size_t len = whole_lines_length(&splitter);
+        if (len)
+            pass_on(&splitter, len);
+        if (splitter.searched > LINE_BYTES_MAX)
+            skip_long_line(&splitter);
+        else
+            more = stream_fill(in);
+    }
+    if (!more)
+        pass_on(&splitter, stream_buffered(in).len);
+    router_destroy(splitter.router);
+}

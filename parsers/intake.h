@@ -1,0 +1,93 @@
+/*
+ * The state of reading one file: its processes, their sinks and runs, and what went wrong.
+ * This is the input layer's side of sink.h; parsers have no use for it.
+ */
+#ifndef GCPLOT_PARSERS_INTAKE_H
+#define GCPLOT_PARSERS_INTAKE_H
+
+#include "model/dataset.h"
+#include "parsers/sink.h"
+
+/* What one family of formats is reading of one process. */
+struct channel {
+    struct family *family;
+    struct run *run; /* owned here until it is listed */
+    bool listed;
+    size_t ordinal; /* which of the family's executions the run belongs to */
+    struct channel *next;
+};
+
+struct family {
+    const char *name;
+    size_t *executions; /* by ordinal: the number in the dataset */
+    size_t execution_count;
+    size_t first_open; /* ordinals below this have ended */
+    struct family *next;
+};
+
+struct process {
+    char *service;
+    char *name;
+    int64_t pid;
+    struct sink *sinks;
+    struct channel *channels;
+    struct run *notes; /* holds lines chosen with --mark until there is a run for them */
+};
+
+struct sink {
+    struct intake *intake;
+    struct process *process;
+    struct channel *channel;
+    const struct format *format;
+    const struct run *credited; /* the last run to which this format's name was added */
+    void *state;
+    bool open;
+    struct sink *next; /* of the same process */
+};
+
+struct intake {
+    const char *source;
+    struct dataset *dataset;
+    const struct strings *marks; /* lines that hold one of these become marks; or NULL */
+    size_t first_run;
+    uint64_t line_number;
+
+    struct intern process_keys;
+    struct process **processes;
+    size_t process_capacity;
+    struct buf key;
+    struct family *families;
+
+    uint64_t damage_count;
+    struct error damage; /* the first */
+    struct error error;
+    struct error why_empty;
+};
+
+void intake_init(struct intake *intake, const char *source, struct dataset *dataset);
+
+/* A pid tells processes apart; failing that, name does. Any of the three may be absent. */
+struct process *intake_process(struct intake *intake, struct text service, int64_t pid,
+                               struct text name);
+
+/* NULL if the process has no sink for the format yet. */
+struct sink *process_find_sink(const struct process *process, const struct format *format);
+struct sink *intake_sink(struct intake *intake, struct process *process,
+                         const struct format *format);
+
+/* A line chosen with --mark. */
+void intake_note(struct intake *intake, struct process *process, const struct line *line);
+
+PRINTF_LIKE(2) void intake_damage(struct intake *intake, const char *format, ...);
+
+/* Writes "source:line: message". */
+VPRINTF_LIKE(3)
+void intake_describe(const struct intake *intake, struct error *into, const char *format,
+                     va_list args);
+
+void intake_settle(struct intake *intake);
+
+/* Finishes and settles every parser, then frees all but the messages. */
+void intake_close(struct intake *intake);
+
+#endif

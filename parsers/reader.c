@@ -1,0 +1,253 @@
+#include "parsers/reader.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "parsers/input/archive.h"
+#include "parsers/input/gzip.h"
+#include "parsers/input/json.h"
+#include "parsers/input/lines.h"
+#include "parsers/input/utf16.h"
+#include "parsers/intake.h"
+
+enum { SNIFF_BYTES = 512, WRAPPERS_MAX = 6 };
+
+#define HOW_TO_GET_DATA                                                                            \
+    "To get some:\n"                                                                               \
+    "  Python, GHC, Julia  gcplot record -- COMMAND\n"                                             \
+    "  Python by hand      gc.set_debug(gc.DEBUG_STATS), and save stderr\n"                        \
+    "  GHC by hand         ./prog +RTS -s, -S or -l\n"                                             \
+    "  Julia by hand       GC.enable_logging(true), or @time\n"                                    \
+    "  Android             adb logcat -d, or adb bugreport\n"                                      \
+    "  your own log lines  --pattern 'GC gen{generation} {pause:ms}ms'\n"                          \
+    "gcplot --list-formats names all that it reads."
+
+/* One input named by the user, which may be an archive of many files. */
+struct job {
+    struct reader *reader;
+    struct error *err;
+    struct error why_empty; /* the most telling reason found */
+    bool has_bytes;
+    bool is_binary;
+};
+
+/* Enough to know any magic number, without holding up a live pipe that has sent a line. */
+static struct text sniff(struct stream *in)
+{
+    struct text head = stream_buffered(in);
+    while (head.len < SNIFF_BYTES && !text_contains(head, "\n") && stream_fill(in))
+        head = stream_buffered(in);
+    return stream_buffered(in);
+}
+
+static const struct format *detect_document(const struct reader *reader, struct stream *in)
+{
+    if (reader->only)
+        return reader->only->read ? reader->only : NULL;
+    while (json_head_is_short(stream_buffered(in)) && stream_fill(in))
+        continue;
+    for (const struct format *const *each = formats_all(); *each; each++) {
+        if ((*each)->recognises && (*each)->recognises(stream_buffered(in)))
+            return *each;
+    }
+    return NULL;
+}
+
+static struct sink *whole_file_sink(struct intake *intake, const struct format *format)
+{
+    return intake_sink(intake, intake_process(intake, text_of(""), PID_NONE, text_of("")), format);
+}
+
+static void report_damage(struct job *job, struct intake *intake)
+{
+    struct dataset *dataset = intake->dataset;
+    struct buf message = {0};
+    buf_puts(&message, intake->damage.message);
+    if (intake->damage_count > 1)
+        buf_printf(&message, " (the first of %" PRIu64 " damaged records)", intake->damage_count);
+    if (job->reader->strict) {
+        fail(job->err, "%s", message.ptr);
+    } else if (dataset->runs.count == intake->first_run) {
+        fail(&job->why_empty, "%s; nothing else in it is GC data", message.ptr);
+    } else {
+        buf_puts(&message, "; the rest is reported");
+        for (size_t i = intake->first_run; i < dataset->runs.count; i++)
+            run_warn(dataset->runs.items[i], "%s", message.ptr);
+        strings_push(&dataset->warnings, utf8_printable(buf_text(&message)));
+    }
+    buf_free(&message);
+}
+
+static void conclude(struct job *job, struct intake *intake)
+{
+    intake_close(intake);
+    job->reader->current = NULL;
+    if (failed(&intake->error))
+        fail(job->err, "%s", intake->error.message);
+    if (failed(&intake->why_empty))
+        fail(&job->why_empty, "%s", intake->why_empty.message);
+    if (intake->damage_count)
+        report_damage(job, intake);
+}
+
+/* Each process's last run lost its end; earlier ones had ended already. */
+static void mark_cut_off(struct intake *intake)
+{
+    for (size_t i = 0; i < intake->process_keys.count; i++) {
+        for (struct sink *sink = intake->processes[i]->sinks; sink; sink = sink->next) {
+            if (sink_listed_run(sink))
+                sink_listed_run(sink)->cut_off = true;
+        }
+    }
+}
+
+/* The stream's own fault is the cause of whatever the parser made of the sudden end. */
+static void note_stream_fault(struct intake *intake, const struct stream_fault *fault)
+{
+    if (!failed(&fault->error))
+        return;
+    mark_cut_off(intake);
+    if (fault->cut_off && !failed(&intake->error)) {
+        intake->line_number = 0;
+        intake_damage(intake, "%s", fault->error.message);
+    } else {
+        intake->error = (struct error){""};
+        fail(&intake->error, "%s: %s", intake->source, fault->error.message);
+    }
+}
+
+static void parse(struct job *job, struct stream *in, const char *source)
+{
+    struct reader *reader = job->reader;
+    struct intake intake;
+    intake_init(&intake, source, reader->dataset);
+    intake.marks = reader->marks;
+    reader->current = &intake;
+    struct text head = text_head(sniff(in), SNIFF_BYTES);
+    job->has_bytes |= head.len > 0;
+    job->is_binary = head.len && memchr(head.ptr, '\0', head.len);
+    if (text_starts(head, "\xEF\xBB\xBF"))
+        stream_skip(in, 3);
+    const struct format *document = detect_document(reader, in);
+    if (document) {
+        struct sink *sink = whole_file_sink(&intake, document);
+        document->read(sink->state, in, sink);
+    } else {
+        lines_read(in, &intake, reader->only);
+    }
+    note_stream_fault(&intake, &in->fault);
+    conclude(job, &intake);
+}
+
+static void unwrap(struct job *job, struct stream *in, const char *source, int depth);
+
+static void read_members(struct job *job, struct stream *in, const char *source, int depth)
+{
+    struct members *members = members_open(in);
+    const char *name = NULL;
+    struct stream member;
+    while (!job->reader->stopped && members_next(members, &name, &member)) {
+        char *member_source = string_printf("%s:%s", source, name);
+        unwrap(job, &member, member_source, depth + 1);
+        free(member_source);
+        stream_close(&member);
+    }
+    const struct stream_fault *fault = members_fault(members);
+    if (failed(&fault->error) && fault->cut_off && !job->reader->strict) {
+        strings_push(&job->reader->dataset->warnings,
+                     string_printf("%s: %s", source, fault->error.message));
+    } else if (failed(&fault->error)) {
+        fail(job->err, "%s: %s", source, fault->error.message);
+    }
+    members_close(members);
+    job->has_bytes = true;
+    job->is_binary = false;
+}
+
+static void unwrap(struct job *job, struct stream *in, const char *source, int depth)
+{
+    struct text head = sniff(in);
+    struct stream inner;
+    if (depth > WRAPPERS_MAX) {
+        fail(job->err, "%s: packed more than %d layers deep, which is the limit; unpack it first",
+             source, WRAPPERS_MAX);
+    } else if (members_recognised(head)) {
+        read_members(job, in, source, depth);
+    } else if (gzip_open(in, &inner) || compressed_open(in, &inner) || utf16_open(in, &inner)) {
+        unwrap(job, &inner, source, depth + 1);
+        stream_close(&inner);
+    } else {
+        parse(job, in, source);
+    }
+}
+
+static bool check_found_data(const struct job *job, const char *source, size_t runs_before)
+{
+    const struct reader *reader = job->reader;
+    if (failed(job->err))
+        return false;
+    if (reader->dataset->runs.count > runs_before)
+        return true;
+    if (failed(&job->why_empty))
+        return fail(job->err, "%s", job->why_empty.message);
+    if (!job->has_bytes)
+        return fail(job->err, "%s: it is empty, so there is no GC data. " HOW_TO_GET_DATA, source);
+    if (reader->only) {
+        return fail(job->err, "%s: no GC data: nothing in it matches %s", source,
+                    reader->only->summary);
+    }
+    return fail(job->err, "%s: no GC data%s. " HOW_TO_GET_DATA, source,
+                job->is_binary ? ": it is a binary file of a kind that gcplot does not read" : "");
+}
+
+bool reader_read_stream(struct reader *reader, struct stream *in, const char *source,
+                        struct error *err)
+{
+    struct job job = {.reader = reader, .err = err};
+    size_t runs_before = reader->dataset->runs.count;
+    unwrap(&job, in, source, 0);
+    return check_found_data(&job, source, runs_before);
+}
+
+static bool read_by_name(struct job *job, const char *path)
+{
+    for (const struct format *const *each = formats_all(); *each; each++) {
+        const struct format *format = *each;
+        const struct format *only = job->reader->only;
+        if (!format->claims_path || (only ? only != format : !format->claims_path(path)))
+            continue;
+        struct intake intake;
+        intake_init(&intake, path, job->reader->dataset);
+        struct sink *sink = whole_file_sink(&intake, format);
+        format->read_path(sink->state, path, sink);
+        conclude(job, &intake);
+        return true;
+    }
+    return false;
+}
+
+bool reader_read_path(struct reader *reader, const char *path, bool follow, struct error *err)
+{
+    struct job job = {.reader = reader, .err = err};
+    size_t runs_before = reader->dataset->runs.count;
+    const char *source = strcmp(path, "-") == 0 ? "stdin" : path;
+    struct file file = {.path = path, .follow = follow, .monitor = &reader->monitor};
+    bool again = !read_by_name(&job, path);
+    while (again) {
+        struct stream in;
+        if (!file_open(&file, &in, err))
+            return false;
+        file.stopped = &reader->stopped;
+        unwrap(&job, &in, source, 0);
+        stream_close(&in);
+        again = file.replaced && !failed(err);
+    }
+    return check_found_data(&job, source, runs_before);
+}
+
+void reader_settle(struct reader *reader)
+{
+    if (reader->current)
+        intake_settle(reader->current);
+}

@@ -1,0 +1,206 @@
+#include "parsers/sink.h"
+
+#include "base/mem.h"
+#include "parsers/intake.h"
+
+static bool has_ended(const struct channel *channel)
+{
+    return channel->listed && channel->ordinal < channel->family->first_open;
+}
+
+void sink_end_run(struct sink *sink)
+{
+    struct channel *channel = sink->channel;
+    if (!channel->listed)
+        return;
+    channel->run = NULL;
+    channel->listed = false;
+    channel->ordinal++;
+}
+
+void sink_end_execution(struct sink *sink)
+{
+    sink->channel->family->first_open = sink->channel->family->execution_count;
+}
+
+struct run *sink_draft_run(struct sink *sink)
+{
+    struct channel *channel = sink->channel;
+    if (has_ended(channel))
+        sink_end_run(sink);
+    if (!channel->run) {
+        const struct process *process = sink->process;
+        channel->run = run_create(sink->format->runtime, sink->intake->source);
+        channel->run->pid = process->pid;
+        run_set_label(channel->run, text_of(*process->service ? process->service : process->name));
+    }
+    return channel->run;
+}
+
+static size_t execution_of(struct channel *channel, struct dataset *dataset)
+{
+    struct family *family = channel->family;
+    channel->ordinal = size_max(channel->ordinal, family->first_open);
+    if (channel->ordinal == family->execution_count) {
+        family->executions =
+            mem_resize(family->executions, family->execution_count + 1, sizeof(size_t));
+        family->executions[family->execution_count++] = dataset->execution_count++;
+    }
+    return family->executions[channel->ordinal];
+}
+
+struct run *sink_run(struct sink *sink)
+{
+    struct run *run = sink_draft_run(sink);
+    if (run == sink->credited)
+        return run;
+    struct dataset *dataset = sink->intake->dataset;
+    if (!sink->channel->listed) {
+        if (dataset->runs.count == RUNS_MAX) {
+            sink_fail(sink, "more than 100,000 runs, which is the limit; split the input");
+            return run;
+        }
+        run->execution = execution_of(sink->channel, dataset);
+        dataset_add(dataset, run);
+        sink->channel->listed = true;
+    }
+    run_add_format(run, sink->format->name);
+    sink->credited = run;
+    return run;
+}
+
+struct run *sink_listed_run(const struct sink *sink)
+{
+    return sink->channel->listed && !has_ended(sink->channel) ? sink->channel->run : NULL;
+}
+
+static struct sink *sibling(struct sink *sink, int64_t pid, struct text name)
+{
+    struct text service = text_of(sink->process->service);
+    return intake_sink(sink->intake, intake_process(sink->intake, service, pid, name),
+                       sink->format);
+}
+
+struct sink *sink_for_pid(struct sink *sink, int64_t pid)
+{
+    return pid == sink->process->pid ? sink : sibling(sink, pid, text_of(""));
+}
+
+struct sink *sink_for_name(struct sink *sink, struct text name)
+{
+    return sibling(sink, PID_NONE, name);
+}
+
+void *sink_state(const struct sink *sink)
+{
+    return sink->state;
+}
+
+const struct format *sink_format(const struct sink *sink)
+{
+    return sink->format;
+}
+
+static struct records *room_for_row(struct sink *sink, int generation)
+{
+    if (sink->intake->dataset->collection_count == COLLECTIONS_MAX) {
+        sink_fail(sink, "more than 500 million collections, which is the limit; split the input");
+        return NULL;
+    }
+    sink->intake->dataset->collection_count++;
+    struct run *run = sink_run(sink);
+    run_note_generation(run, generation);
+    return &run->records;
+}
+
+struct records *sink_add_row(struct sink *sink, int generation, int64_t start_ns)
+{
+    struct records *records = room_for_row(sink, generation);
+    if (records)
+        records_add_row(records, generation, start_ns);
+    return records;
+}
+
+static bool is_possible(struct sink *sink, const struct collection *collection)
+{
+    for (uint32_t left = collection->known; left; left &= left - 1) {
+        enum quantity quantity = (enum quantity)__builtin_ctz(left);
+        if (collection->values[quantity] > VALUE_MAX) {
+            sink_damage(sink, "the value of %s is too large to be real",
+                        quantity_info(quantity)->name);
+            return false;
+        }
+    }
+    int64_t start_ns = collection->start_ns;
+    if (start_ns != TIME_NONE && (start_ns < TIME_MIN || start_ns > TIME_MAX)) {
+        sink_damage(sink, "the collection's time is too far off to be real");
+        return false;
+    }
+    return true;
+}
+
+bool sink_add(struct sink *sink, const struct collection *collection)
+{
+    if (!is_possible(sink, collection))
+        return false;
+    struct records *records = room_for_row(sink, collection->generation);
+    if (records)
+        records_add(records, collection);
+    return records != NULL;
+}
+
+int64_t sink_time(struct sink *sink, const struct line *line)
+{
+    if (line->prefix.time_ns == TIME_NONE)
+        return TIME_NONE;
+    struct run *run = sink_draft_run(sink);
+    if (run->clock.kind != CLOCK_NONE && run->clock.kind != line->prefix.clock.kind)
+        return TIME_NONE;
+    run->clock = line->prefix.clock;
+    return line->prefix.time_ns;
+}
+
+void sink_at_line(struct sink *sink, uint64_t number)
+{
+    sink->intake->line_number = number;
+}
+
+void sink_damage(struct sink *sink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    intake_describe(sink->intake, &sink->intake->damage, format, args);
+    va_end(args);
+    sink->intake->damage_count++;
+}
+
+void sink_cut_off(struct sink *sink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    intake_describe(sink->intake, &sink->intake->damage, format, args);
+    va_end(args);
+    sink->intake->damage_count++;
+    sink_draft_run(sink)->cut_off = true;
+}
+
+void sink_fail(struct sink *sink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    intake_describe(sink->intake, &sink->intake->error, format, args);
+    va_end(args);
+}
+
+void sink_explain_empty(struct sink *sink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    intake_describe(sink->intake, &sink->intake->why_empty, format, args);
+    va_end(args);
+}
+
+bool sink_failed(const struct sink *sink)
+{
+    return failed(&sink->intake->error);
+}

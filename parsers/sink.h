@@ -1,0 +1,65 @@
+/*
+ * Where a parser puts what it reads: one format's outlet for one process of one file.
+ * The sink makes, numbers and owns runs. Parsers fill them in, and never print.
+ */
+#ifndef GCPLOT_PARSERS_SINK_H
+#define GCPLOT_PARSERS_SINK_H
+
+#include "model/run.h"
+#include "parsers/format.h"
+
+/*
+ * The process's current run, which is started if there is none. From this call on the run is
+ * listed, as fed by this format, so call it only once there is GC data.
+ */
+struct run *sink_run(struct sink *sink);
+
+/* The same run, but not listed yet: for marks and labels that may turn out to belong to nothing. */
+struct run *sink_draft_run(struct sink *sink);
+
+/* The current run if it is listed, or NULL. */
+struct run *sink_listed_run(const struct sink *sink);
+
+/* The process started again: its next run belongs to the next execution. Harmless if repeated. */
+void sink_end_run(struct sink *sink);
+
+/* The same for every process of this format's family in the file. */
+void sink_end_execution(struct sink *sink);
+
+/* This format's sink for a process that the data itself names: by pid, or else by any text. */
+struct sink *sink_for_pid(struct sink *sink, int64_t pid);
+struct sink *sink_for_name(struct sink *sink, struct text name);
+
+void *sink_state(const struct sink *sink);
+const struct format *sink_format(const struct sink *sink);
+
+/* Adds to sink_run(). A collection with an impossible value is damage instead: returns false. */
+bool sink_add(struct sink *sink, const struct collection *collection);
+
+/* The short path: the caller vouches for the row, and sets its columns. NULL at a limit. */
+struct records *sink_add_row(struct sink *sink, int generation, int64_t start_ns);
+
+/*
+ * The time in a line's prefix, on the run's clock, which it sets if this is the first.
+ * TIME_NONE if there is none, or if it is from another kind of clock.
+ */
+int64_t sink_time(struct sink *sink, const struct line *line);
+
+/* The line that the next messages are about; 0 for none. Set already for a line that is fed. */
+void sink_at_line(struct sink *sink, uint64_t number);
+
+/* A record had to be skipped. Say what was expected and what was found. */
+PRINTF_LIKE(2) void sink_damage(struct sink *sink, const char *format, ...);
+
+/* The file ends inside a record: damage that also marks the run, if any, as cut off. */
+PRINTF_LIKE(2) void sink_cut_off(struct sink *sink, const char *format, ...);
+
+/* The file cannot be read any further. What was read so far is kept. */
+PRINTF_LIKE(2) void sink_fail(struct sink *sink, const char *format, ...);
+
+/* Why the file yields nothing, in place of the general advice, should it yield nothing. */
+PRINTF_LIKE(2) void sink_explain_empty(struct sink *sink, const char *format, ...);
+
+bool sink_failed(const struct sink *sink);
+
+#endif
