@@ -1,0 +1,341 @@
+#include "analysis/analysis.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+
+static const struct value unknown = {0};
+
+/* A value, and the stretch of the run that it covers. */
+struct sourced {
+    struct value value;
+    enum origin origin;
+};
+
+void analysis_init_stretch(struct analysis *analysis, const struct run *run, struct rows rows,
+                           double stretch_s)
+{
+    *analysis = (struct analysis){.run = run, .rows = rows, .stretch_s = stretch_s};
+}
+
+void analysis_init(struct analysis *analysis, const struct run *run)
+{
+    analysis_init_stretch(analysis, run, records_all(&run->records), NAN);
+    analysis->whole = true;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    for (size_t i = 0; i < RECORD_QUANTITIES; i++)
+        summaries_free(&analysis->summaries[i]);
+    summaries_free(&analysis->waits);
+    free(analysis->counts);
+    analysis->counts = NULL;
+}
+
+static size_t count_bytes(const uint8_t *bytes, size_t len, uint8_t wanted)
+{
+    /* Byte-wide counters over fixed blocks, which the compiler vectorises. */
+    enum { BLOCK = 128 };
+    size_t count = 0;
+    size_t done = 0;
+    for (; done + BLOCK <= len; done += BLOCK) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            in_block = (uint8_t)(in_block + (bytes[done + i] == wanted));
+        count += in_block;
+    }
+    for (; done < len; done++)
+        count += bytes[done] == wanted;
+    return count;
+}
+
+size_t analysis_record_count(struct analysis *analysis, int generation)
+{
+    const struct run *run = analysis->run;
+    struct rows rows = analysis->rows;
+    if (generation == GEN_ALL || rows.count == 0)
+        return rows.count;
+    if (!analysis->counts) {
+        analysis->counts = mem_zeroed((size_t)run->generation_count, sizeof(size_t));
+        for (int each = 0; each < run->generation_count; each++) {
+            analysis->counts[each] =
+                count_bytes(run->records.generations + rows.first, rows.count, (uint8_t)each);
+        }
+    }
+    return generation < run->generation_count ? analysis->counts[generation] : 0;
+}
+
+static const struct summary *summarise_waits(struct analysis *analysis)
+{
+    const struct run *run = analysis->run;
+    struct rows rows = analysis->rows;
+    if (analysis->waits.depth == DEPTH_NONE) {
+        struct records waits = {0};
+        for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
+            if (mark->kind == MARK_WAIT && mark->duration_ns <= VALUE_MAX &&
+                mark->row >= rows.first && mark->row <= rows.first + rows.count)
+                column_set(&waits.columns[Q_PAUSE], records_add_row(&waits, 0, TIME_NONE),
+                           mark->duration_ns);
+        }
+        summaries_compute(&analysis->waits, &waits, 0, Q_PAUSE, records_all(&waits), DEPTH_RANKS,
+                          NULL);
+        records_free(&waits);
+    }
+    return summaries_get(&analysis->waits, GEN_ALL);
+}
+
+const struct summary *analysis_summary(struct analysis *analysis, enum quantity quantity,
+                                       int generation, enum depth depth)
+{
+    const struct run *run = analysis->run;
+    const struct summary *summary = NULL;
+    if (quantity == Q_BLOCKED && generation == GEN_ALL && run->mark_count) {
+        summary = summarise_waits(analysis);
+    } else if (quantity_in_records(quantity) && records_have(&run->records, quantity) &&
+               generation < run->generation_count) {
+        struct summaries *cached = &analysis->summaries[quantity];
+        if (cached->depth < depth && !analysis->interrupted) {
+            analysis->interrupted =
+                !summaries_compute(cached, &run->records, run->generation_count, quantity,
+                                   analysis->rows, depth, analysis->interrupt);
+        }
+        summary = cached->depth >= depth ? summaries_get(cached, generation) : NULL;
+    }
+    return summary && summary->count ? summary : NULL;
+}
+
+static struct sourced reported_as_such(const struct analysis *analysis, struct metric metric)
+{
+    const struct figure *figure =
+        analysis->whole ? figures_find(&analysis->run->totals, metric) : NULL;
+    if (!figure)
+        return (struct sourced){0};
+    return (struct sourced){{true, figure->partial, figure->value}, figure->origin};
+}
+
+/* A total or an extreme of the whole run, where each generation that ran has reported its own. */
+static struct sourced reported_by_generations(const struct analysis *analysis, struct metric metric)
+{
+    struct sourced all = {0};
+    bool adds = metric_adds_up(metric);
+    if (!adds && metric.statistic != STAT_MAX && metric.statistic != STAT_MIN)
+        return all;
+    for (metric.generation = 0; metric.generation < analysis->run->generation_count;
+         metric.generation++) {
+        struct sourced part = reported_as_such(analysis, metric);
+        struct sourced count = reported_as_such(analysis, metric_collections(metric.generation));
+        if (!part.value.known && count.value.known && count.value.number == 0)
+            continue;
+        if (!part.value.known || (all.value.known && all.origin != part.origin))
+            return (struct sourced){0};
+        double so_far = all.value.number;
+        double number = part.value.number;
+        if (all.value.known)
+            number = adds                           ? so_far + number
+                     : metric.statistic == STAT_MAX ? fmax(so_far, number)
+                                                    : fmin(so_far, number);
+        all =
+            (struct sourced){{true, all.value.partial || part.value.partial, number}, part.origin};
+    }
+    return all;
+}
+
+static struct sourced reported(const struct analysis *analysis, struct metric metric)
+{
+    struct sourced own = reported_as_such(analysis, metric);
+    if (metric.generation != GEN_ALL || !analysis->whole || analysis->run->totals.count == 0)
+        return own;
+    struct sourced combined = reported_by_generations(analysis, metric);
+    bool combined_wins = combined.value.known && (!own.value.known || combined.origin > own.origin);
+    return combined_wins ? combined : own;
+}
+
+static bool has_gaps(struct analysis *analysis, enum quantity quantity, int generation)
+{
+    const struct quantity_info *info = quantity_info(quantity);
+    if (info->derivation != NOT_DERIVED)
+        return has_gaps(analysis, info->left, generation) ||
+               has_gaps(analysis, info->right, generation);
+    const struct summary *summary = analysis_summary(analysis, quantity, generation, DEPTH_SUMS);
+    return !info->occasional &&
+           (!summary || summary->count < analysis_record_count(analysis, generation));
+}
+
+static double statistic_of(const struct summary *summary, enum statistic statistic)
+{
+    switch (statistic) {
+    case STAT_TOTAL:
+        return summary->total;
+    case STAT_MEAN:
+        return summary->total / (double)summary->count;
+    case STAT_MIN:
+        return summary->min;
+    case STAT_MAX:
+        return summary->max;
+    default:
+        return summary->percentiles[P50 + (statistic - STAT_P50)];
+    }
+}
+
+static struct value from_records(struct analysis *analysis, struct metric metric)
+{
+    const struct run *run = analysis->run;
+    if (metric.quantity == Q_COLLECTIONS) {
+        if (analysis->whole && run->records.count == 0)
+            return unknown;
+        return (struct value){true, run->sampled,
+                              (double)analysis_record_count(analysis, metric.generation)};
+    }
+    enum depth depth = metric.statistic >= STAT_P50 ? DEPTH_RANKS : DEPTH_SUMS;
+    const struct summary *summary =
+        analysis_summary(analysis, metric.quantity, metric.generation, depth);
+    if (!summary)
+        return unknown;
+    double number = statistic_of(summary, metric.statistic);
+    /* Rounding can push a record past the true maximum. */
+    if (run->resolution_ns && metric.statistic != STAT_TOTAL) {
+        struct value limit =
+            reported(analysis, metric_of(metric.generation, metric.quantity, STAT_MAX)).value;
+        if (limit.known && !limit.partial)
+            number = fmin(number, limit.number);
+    }
+    bool guessed = run->generations_guessed && metric.generation != GEN_ALL;
+    return (struct value){
+        true, run->sampled || guessed || has_gaps(analysis, metric.quantity, metric.generation),
+        number};
+}
+
+static struct value span_of_records(const struct analysis *analysis)
+{
+    const struct run *run = analysis->run;
+    if (!analysis->whole)
+        return (struct value){!isnan(analysis->stretch_s), false, analysis->stretch_s};
+    if (run->records.count < 2 || !run_has_time_axis(run))
+        return unknown;
+    int64_t span_ns =
+        records_end_ns(&run->records, run->records.count - 1) - records_start_ns(&run->records, 0);
+    return (struct value){span_ns > 0, run->sampled, (double)span_ns / 1e9};
+}
+
+static struct sourced resolve(struct analysis *analysis, struct metric metric);
+
+/* Complete records reach as far as a summary does, though not as far as some later sample. */
+static bool same_stretch(const struct run *run, struct sourced a, struct sourced b)
+{
+    if (!a.value.known || !b.value.known)
+        return false;
+    return a.origin == b.origin ||
+           (!run->sampled && a.origin != ORIGIN_SAMPLE && b.origin != ORIGIN_SAMPLE);
+}
+
+static struct sourced quotient(const struct run *run, struct sourced above, struct sourced below)
+{
+    if (!same_stretch(run, above, below) || below.value.number <= 0)
+        return (struct sourced){0};
+    double number = above.value.number / below.value.number;
+    return (struct sourced){{isfinite(number), above.value.partial || below.value.partial, number},
+                            above.origin};
+}
+
+static struct sourced share_of_wall(struct analysis *analysis, enum quantity quantity)
+{
+    struct sourced share = quotient(analysis->run, resolve(analysis, metric_total(quantity)),
+                                    resolve(analysis, metric_plain(Q_WALL)));
+    /* Well past the whole, the clock was too coarse, or several processes wrote as one. */
+    if (share.value.number > 1.05)
+        return (struct sourced){0};
+    share.value.number = fmin(share.value.number, 1);
+    return share;
+}
+
+/* What follows from reported figures alone. */
+static struct sourced derived_from_reported(struct analysis *analysis, struct metric metric)
+{
+    const struct run *run = analysis->run;
+    int generation = metric.generation;
+    if (metric.quantity == Q_STALL && metric.statistic == STAT_TOTAL) {
+        struct sourced pause = reported(analysis, metric_of(generation, Q_PAUSE, STAT_TOTAL));
+        struct sourced sync = reported(analysis, metric_of(generation, Q_SYNC, STAT_TOTAL));
+        pause.value.known = same_stretch(run, pause, sync);
+        pause.value.partial |= sync.value.partial;
+        pause.value.number += sync.value.number;
+        return pause;
+    }
+    if (metric.statistic != STAT_MEAN || quantity_info(metric.quantity)->occasional)
+        return (struct sourced){0};
+    struct metric total = metric_of(generation, metric.quantity, STAT_TOTAL);
+    struct sourced sum = reported(analysis, total);
+    if (!sum.value.known)
+        sum = derived_from_reported(analysis, total);
+    return quotient(run, sum, reported(analysis, metric_collections(generation)));
+}
+
+/* Where nothing was collected, a total is 0 if it would have been known otherwise. */
+static struct sourced total_of_nothing(struct analysis *analysis, struct metric metric)
+{
+    struct sourced count = resolve(analysis, metric_collections(metric.generation));
+    if (!count.value.known || count.value.number > 0)
+        return (struct sourced){0};
+    const struct run *run = analysis->run;
+    bool measured = metric.quantity == Q_PAUSE && metric.generation == GEN_ALL;
+    if (quantity_in_records(metric.quantity))
+        measured |= records_have(&run->records, metric.quantity);
+    for (int each = 0; each < run->generation_count && metric.generation != GEN_ALL; each++)
+        measured |= reported(analysis, metric_of(each, metric.quantity, STAT_TOTAL)).value.known;
+    if (metric.quantity == Q_PAUSE && metric.generation != GEN_ALL)
+        measured |= resolve(analysis, metric_total(Q_PAUSE)).value.known;
+    count.value.known = measured;
+    return count;
+}
+
+static struct sourced resolve(struct analysis *analysis, struct metric metric)
+{
+    if (metric.generation >= analysis->run->generation_count)
+        return (struct sourced){0};
+    struct sourced found = reported(analysis, metric);
+    if (found.value.known && found.value.partial && metric.statistic == STAT_MAX) {
+        /* Of two lower bounds, the higher is nearer the truth. */
+        struct value seen = from_records(analysis, metric);
+        if (seen.known && seen.number > found.value.number)
+            found.value.number = seen.number;
+    }
+    if (!found.value.known)
+        found = derived_from_reported(analysis, metric);
+    if (found.value.known)
+        return found;
+    if (metric.quantity == Q_GC_SHARE || metric.quantity == Q_STALL_SHARE)
+        return share_of_wall(analysis, metric.quantity == Q_GC_SHARE ? Q_PAUSE : Q_STALL);
+    if (metric.quantity == Q_WALL)
+        return (struct sourced){span_of_records(analysis), ORIGIN_RECORDS};
+    found = (struct sourced){from_records(analysis, metric), ORIGIN_RECORDS};
+    if (!found.value.known && metric.statistic == STAT_TOTAL)
+        return total_of_nothing(analysis, metric);
+    return found;
+}
+
+struct value analysis_value(struct analysis *analysis, struct metric metric)
+{
+    struct value value = metric_is_valid(metric) ? resolve(analysis, metric).value : unknown;
+    return value.known && isfinite(value.number) ? value : unknown;
+}
+
+void analysis_list(struct analysis *analysis, struct figures *list)
+{
+    /* Asked for first, ranks bring the sums with them and save a pass. */
+    for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++)
+        analysis_summary(analysis, quantity, GEN_ALL, DEPTH_RANKS);
+    struct metric metric = METRIC_BEFORE_FIRST;
+    while (metric_next(&metric, analysis->run->generation_count)) {
+        struct value value = analysis_value(analysis, metric);
+        if (value.known)
+            figures_append(list,
+                           (struct figure){metric, value.number, value.partial, ORIGIN_SUMMARY});
+    }
+}
+
+bool analysis_wall_is_span(const struct analysis *analysis)
+{
+    return reported_as_such(analysis, metric_plain(Q_WALL)).origin == ORIGIN_RECORDS;
+}

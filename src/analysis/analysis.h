@@ -1,0 +1,63 @@
+/*
+ * The one place where a run's figures are worked out, each on first use. Every output asks here.
+ *
+ * The source is chosen metric by metric: what the runtime reported, else the records. The run must
+ * not change while an analysis of it is in use.
+ */
+#ifndef GCPLOT_ANALYSIS_ANALYSIS_H
+#define GCPLOT_ANALYSIS_ANALYSIS_H
+
+#include "analysis/summary.h"
+#include "model/run.h"
+
+struct value {
+    bool known;
+    bool partial; /* rests on a sample, or is only a lower bound */
+    double number;
+};
+
+struct analysis {
+    const struct run *run;
+    struct rows rows;
+    bool whole;       /* not a stretch, so reported totals apply */
+    double stretch_s; /* the wall time of a stretch, or NaN */
+
+    /* If set, long passes may be given up. Their figures are then unknown, and `interrupted` set.
+     */
+    const struct interrupt *interrupt;
+    bool interrupted;
+
+    size_t *counts; /* of rows, by generation */
+    struct summaries summaries[RECORD_QUANTITIES];
+    struct summaries waits;
+};
+
+void analysis_init(struct analysis *analysis, const struct run *run);
+
+/* Of some rows only. stretch_s is NaN without a time axis. */
+void analysis_init_stretch(struct analysis *analysis, const struct run *run, struct rows rows,
+                           double stretch_s);
+void analysis_free(struct analysis *analysis);
+
+struct value analysis_value(struct analysis *analysis, struct metric metric);
+
+/* Appends every metric that is known. */
+void analysis_list(struct analysis *analysis, struct figures *list);
+
+/* What the records alone say. NULL if none has the quantity. Valid until a deeper one is asked. */
+const struct summary *analysis_summary(struct analysis *analysis, enum quantity quantity,
+                                       int generation, enum depth depth);
+
+/* The number of records, which for a sample is not the number of collections. */
+size_t analysis_record_count(struct analysis *analysis, int generation);
+
+/* Whether wall is only the span of the collections, because the process's own is not known. */
+bool analysis_wall_is_span(const struct analysis *analysis);
+
+/* The time for which the program stands still: stall where sync is known, else pause. */
+static inline enum quantity stop_quantity(const struct run *run)
+{
+    return records_have(&run->records, Q_STALL) ? Q_STALL : Q_PAUSE;
+}
+
+#endif
