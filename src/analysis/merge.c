@@ -1,0 +1,255 @@
+#include "analysis/merge.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "analysis/merge_figures.h"
+#include "base/mem.h"
+
+enum { ANDROID_TAG_LENGTH = 15 };
+
+bool same_app(const char *label, const char *other)
+{
+    size_t shorter = size_min(strlen(label), strlen(other));
+    if (shorter != ANDROID_TAG_LENGTH)
+        return strcmp(label, other) == 0;
+    return text_ends(text_of(label), other) || text_ends(text_of(other), label);
+}
+
+static bool check_one_app(const struct run_list *runs, struct error *err)
+{
+    const char *app = NULL;
+    for (size_t i = 0; i < runs->count; i++) {
+        const struct run *run = runs->items[i];
+        const struct run *before = i ? runs->items[i - 1] : NULL;
+        if (before && before->execution == run->execution && before->pid != run->pid &&
+            (!before->label || !run->label))
+            return fail(err,
+                        "%s: a process has no name, so these may be different apps, which are "
+                        "never pooled; choose one with --pid",
+                        run->source);
+        if (app && run->label && !same_app(app, run->label))
+            return fail(err,
+                        "%s and %s are different apps, which are never pooled; choose one with "
+                        "--label",
+                        excerpt(text_of(app)).text, excerpt(text_of(run->label)).text);
+        if (run->label && (!app || strlen(run->label) > strlen(app)))
+            app = run->label;
+    }
+    return true;
+}
+
+static bool check_poolable(const struct run_list *runs, struct error *err)
+{
+    const struct run *first = runs->items[0];
+    for (size_t i = 1; i < runs->count; i++) {
+        const struct run *run = runs->items[i];
+        if (run->runtime != first->runtime || run->naming != first->naming)
+            return fail(err,
+                        "cannot pool a %s run (%s) with a %s run (%s); choose runs of one runtime "
+                        "with --run, --pid or --label",
+                        runtime_info(first->runtime)->title, first->source,
+                        runtime_info(run->runtime)->title, run->source);
+    }
+    return !runtime_info(first->runtime)->runs_are_apps || check_one_app(runs, err);
+}
+
+static void merge_label(struct run *pool, const struct run *run)
+{
+    if (runtime_info(pool->runtime)->runs_are_apps) {
+        if (run->label && (!pool->label || strlen(run->label) > strlen(pool->label)))
+            run_set_label(pool, text_of(run->label));
+    } else if (pool->label && (!run->label || strcmp(pool->label, run->label) != 0)) {
+        free(pool->label);
+        pool->label = NULL;
+        pool->label_is_name = false;
+    }
+}
+
+static void merge_identity(struct run *pool, const struct run_list *runs)
+{
+    size_t other_sources = 0;
+    for (size_t i = 1; i < runs->count; i++) {
+        const struct run *run = runs->items[i];
+        other_sources += strcmp(run->source, runs->items[i - 1]->source) != 0;
+        merge_label(pool, run);
+        if (run->pid != pool->pid)
+            pool->pid = PID_NONE;
+        pool->is_system &= run->is_system;
+        pool->sampled |= run->sampled;
+        pool->cut_off |= run->cut_off;
+        pool->generations_guessed |= run->generations_guessed;
+        if (run->resolution_ns > pool->resolution_ns)
+            pool->resolution_ns = run->resolution_ns;
+        for (size_t each = 0; each < run->formats.count; each++)
+            run_add_format(pool, run->formats.items[each]);
+        for (size_t each = 0; each < run->warnings.count; each++)
+            run_warn(pool, "%s", run->warnings.items[each]);
+    }
+    if (other_sources) {
+        free(pool->source);
+        pool->source = string_printf("%s and %zu more", runs->items[0]->source, other_sources);
+    }
+}
+
+/* 0 if some run that collected does not tell its generations apart. */
+static int count_generations(const struct run_list *runs)
+{
+    int most = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        if (runs->items[i]->generation_count == 0 && !run_is_idle(runs->items[i]))
+            return 0;
+        most = int_max(most, runs->items[i]->generation_count);
+    }
+    return most;
+}
+
+static bool share_a_clock(const struct run_list *busy)
+{
+    const struct run *first = busy->items[0];
+    for (size_t i = 0; i < busy->count; i++) {
+        const struct run *run = busy->items[i];
+        bool counts_from_own_start = run->clock.kind == CLOCK_ELAPSED && run->begin_ns == 0;
+        if (!run_has_time_axis(run) || run->execution != first->execution ||
+            run->clock.kind != first->clock.kind || (i && counts_from_own_start))
+            return false;
+    }
+    return true;
+}
+
+/* A bit for each stored quantity that all have. */
+static uint32_t shared_columns(const struct run_list *busy)
+{
+    uint32_t shared = UINT32_MAX;
+    for (size_t i = 0; i < busy->count; i++) {
+        for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
+            if (!records_have(&busy->items[i]->records, quantity))
+                shared &= ~(UINT32_C(1) << quantity);
+        }
+    }
+    return shared;
+}
+
+static void append_run(struct run *pool, const struct run *run, uint32_t columns, bool timed)
+{
+    for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
+        run_add_mark(pool, mark->kind, timed ? mark->time_ns : TIME_NONE, mark->duration_ns,
+                     text_of(mark->text));
+        pool->marks[pool->mark_count - 1].row += mark->row;
+    }
+    for (size_t row = 0; row < run->records.count; row++) {
+        struct collection collection = records_get(&run->records, row);
+        collection.known &= columns;
+        if (!timed)
+            collection.start_ns = TIME_NONE;
+        if (pool->generation_count == 0)
+            collection.generation = GEN_UNKNOWN;
+        records_add(&pool->records, &collection);
+    }
+}
+
+static int compare_marks(const void *left, const void *right)
+{
+    const struct mark *a = left;
+    const struct mark *b = right;
+    if (a->time_ns != b->time_ns)
+        return a->time_ns < b->time_ns ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+static void interleave(struct run *pool)
+{
+    struct records *records = &pool->records;
+    for (struct mark *mark = pool->marks; mark < pool->marks + pool->mark_count; mark++) {
+        if (mark->time_ns == TIME_NONE)
+            mark->time_ns = records_start_ns(records, mark->row ? mark->row - 1 : 0);
+    }
+    records_sort_by_start(records);
+    if (pool->mark_count)
+        qsort(pool->marks, pool->mark_count, sizeof *pool->marks, compare_marks);
+    size_t row = 0;
+    for (struct mark *mark = pool->marks; mark < pool->marks + pool->mark_count; mark++) {
+        while (row < records->count && records_start_ns(records, row) <= mark->time_ns)
+            row++;
+        mark->row = row;
+    }
+}
+
+static void merge_records(struct run *pool, const struct run_list *runs,
+                          const struct run_list *busy)
+{
+    for (size_t i = 0; i < busy->count; i++) {
+        if (busy->items[i]->records.count == 0)
+            return;
+    }
+    /* Where the walls could not be added, times would pass their joint span off as the sum. */
+    bool timed =
+        busy->count && share_a_clock(busy) && figures_find(&pool->totals, metric_plain(Q_WALL));
+    uint32_t columns = shared_columns(busy);
+    for (size_t i = 0; i < runs->count; i++)
+        append_run(pool, runs->items[i], columns, timed);
+    if (!timed)
+        return;
+    interleave(pool);
+    pool->clock = busy->items[0]->clock;
+    for (size_t i = 0; i < busy->count; i++) {
+        int64_t origin_ns = run_origin_ns(busy->items[i]);
+        if (i == 0 || origin_ns < pool->begin_ns)
+            pool->begin_ns = origin_ns;
+    }
+}
+
+/* Adds the run's histogram with the same buckets, if it has one. */
+static bool add_histogram(struct histogram *sum, const struct run *run)
+{
+    for (size_t i = 0; i < run->histogram_count; i++) {
+        const struct histogram *own = &run->histograms[i];
+        if (own->generation != sum->generation || own->quantity != sum->quantity ||
+            own->low != sum->low || own->high != sum->high ||
+            own->bucket_count != sum->bucket_count)
+            continue;
+        for (size_t bucket = 0; bucket < sum->bucket_count; bucket++) {
+            if (__builtin_add_overflow(sum->counts[bucket], own->counts[bucket],
+                                       &sum->counts[bucket]))
+                return false;
+        }
+        return true;
+    }
+    return false;
+}
+
+static void merge_histograms(struct run *pool, const struct run_list *busy)
+{
+    for (size_t i = 0; busy->count && i < busy->items[0]->histogram_count; i++) {
+        struct histogram sum = busy->items[0]->histograms[i];
+        sum.counts = mem_zeroed(sum.bucket_count, sizeof *sum.counts);
+        size_t added = 0;
+        while (added < busy->count && add_histogram(&sum, busy->items[added]))
+            added++;
+        if (added == busy->count)
+            run_set_histogram(pool, sum);
+        free(sum.counts);
+    }
+}
+
+struct run *runs_merge(const struct run_list *runs, struct error *err)
+{
+    assert(runs->count > 0);
+    if (!check_poolable(runs, err))
+        return NULL;
+    struct run_list busy = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        if (!run_is_idle(runs->items[i]))
+            run_list_push(&busy, runs->items[i]);
+    }
+    struct run *pool = run_create_like(runs->items[0]);
+    pool->clock = (struct clock){CLOCK_NONE};
+    pool->begin_ns = TIME_NONE;
+    pool->generation_count = count_generations(runs);
+    merge_identity(pool, runs);
+    merge_figures(pool, runs);
+    merge_records(pool, runs, &busy);
+    merge_histograms(pool, &busy);
+    run_list_free(&busy);
+    return pool;
+}

@@ -1,0 +1,23 @@
+/* One budget, as given to --fail-if: "METRIC > VALUE". It is broken when that is true. */
+#ifndef GCPLOT_ANALYSIS_RULE_H
+#define GCPLOT_ANALYSIS_RULE_H
+
+#include "base/error.h"
+#include "model/metric.h"
+
+struct rule {
+    char *text; /* as typed, made printable; for the owner to free */
+    struct metric metric;
+    enum naming naming; /* of the metric's generation, if it has one */
+    bool above;         /* > or >= */
+    bool or_equal;
+    bool relative; /* the limit is on the change from a base: 0.1 for "+10%" */
+    double limit;
+};
+
+bool rule_parse(struct rule *rule, const char *text, bool relative_allowed, struct error *err);
+
+/* measured is the value, or for a relative rule the change, which is infinite from a base of 0. */
+bool rule_is_broken(const struct rule *rule, double measured);
+
+#endif
