@@ -49,6 +49,7 @@ struct intake {
     const char *source;
     struct dataset *dataset;
     const struct strings *marks; /* lines that hold one of these become marks; or NULL */
+    const struct format *only;   /* the one format to look for, or NULL for all */
     size_t first_run;
     uint64_t line_number;
 

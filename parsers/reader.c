@@ -123,6 +123,7 @@ static void parse(struct job *job, struct stream *in, const char *source)
     struct intake intake;
     intake_init(&intake, source, reader->dataset);
     intake.marks = reader->marks;
+    intake.only = reader->only;
     reader->current = &intake;
     struct text head = text_head(sniff(in), SNIFF_BYTES);
     job->has_bytes |= head.len > 0;

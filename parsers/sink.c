@@ -101,6 +101,11 @@ const struct format *sink_format(const struct sink *sink)
     return sink->format;
 }
 
+bool sink_format_was_chosen(const struct sink *sink)
+{
+    return sink->intake->only == sink->format;
+}
+
 static struct records *room_for_row(struct sink *sink, int generation)
 {
     if (sink->intake->dataset->collection_count == COLLECTIONS_MAX) {
@@ -158,6 +163,19 @@ int64_t sink_time(struct sink *sink, const struct line *line)
         return TIME_NONE;
     run->clock = line->prefix.clock;
     return line->prefix.time_ns;
+}
+
+int64_t sink_time_before(struct sink *sink, const struct line *line, uint64_t length_ns)
+{
+    int64_t end_ns = sink_time(sink, line);
+    if (end_ns == TIME_NONE || length_ns > VALUE_MAX)
+        return TIME_NONE;
+    /* A coarse clock, or lines that were logged in a burst, must not reorder collections. */
+    const struct records *records = &sink_draft_run(sink)->records;
+    int64_t previous_ns =
+        records->count ? records_start_ns(records, records->count - 1) : TIME_NONE;
+    int64_t start_ns = end_ns - (int64_t)length_ns;
+    return start_ns < previous_ns && previous_ns <= end_ns ? previous_ns : start_ns;
 }
 
 void sink_at_line(struct sink *sink, uint64_t number)

@@ -33,6 +33,9 @@ struct sink *sink_for_name(struct sink *sink, struct text name);
 void *sink_state(const struct sink *sink);
 const struct format *sink_format(const struct sink *sink);
 
+/* Whether the user named the format, which settles any doubt about whose lines these are. */
+bool sink_format_was_chosen(const struct sink *sink);
+
 /* Adds to sink_run(). A collection with an impossible value is damage instead: returns false. */
 bool sink_add(struct sink *sink, const struct collection *collection);
 
@@ -44,6 +47,9 @@ struct records *sink_add_row(struct sink *sink, int generation, int64_t start_ns
  * TIME_NONE if there is none, or if it is from another kind of clock.
  */
 int64_t sink_time(struct sink *sink, const struct line *line);
+
+/* The start of a collection that took length_ns, from a line that was logged at its end. */
+int64_t sink_time_before(struct sink *sink, const struct line *line, uint64_t length_ns);
 
 /* The line that the next messages are about; 0 for none. Set already for a line that is fed. */
 void sink_at_line(struct sink *sink, uint64_t number);
