@@ -1,0 +1,68 @@
+/* What the rows and the # lines of a gcplot-csv file share: its runs, and their attributes. */
+#ifndef GCPLOT_PARSERS_GCPLOT_SHEET_H
+#define GCPLOT_PARSERS_GCPLOT_SHEET_H
+
+#include "parsers/input/table.h"
+#include "parsers/sink.h"
+
+/* Its records are timed from 0, the start of the run, plus origin_ns. */
+struct sheet_run {
+    struct sink *sink;
+    struct run *run;
+    int64_t origin_ns;
+    bool declared;  /* by a #run line, so an #end line is due */
+    int64_t end_ns; /* from the #end line, or TIME_NONE */
+    struct calendar calendar;
+};
+
+/* Starts zeroed. */
+struct sheet {
+    struct table_reader table;
+    struct sink *out;
+    struct sheet_run *runs;
+    size_t run_count;
+    size_t run_capacity;
+
+    /* These last until the next header or version line. */
+    struct intern run_keys;
+    struct intern execution_keys;
+    size_t first_run;
+    size_t first_execution; /* in the dataset */
+};
+
+/* Finds a run's attribute by name: in a row's columns, or among a # line's keys. */
+struct attributes {
+    struct text (*get)(const void *context, const char *name);
+    const void *context;
+};
+
+/* What follows is another file's content, whose numbers name other runs. */
+void sheet_restart(struct sheet *sheet);
+
+/* NULL if there is none. Valid until a run is added. */
+struct sheet_run *sheet_find_run(struct sheet *sheet, struct text key);
+
+/* NULL, with the damage reported, if it cannot be made. */
+struct sheet_run *sheet_add_run(struct sheet *sheet, struct text key, struct attributes attributes);
+
+/* Applies the attributes that may change in the course of a run. */
+void sheet_describe_run(struct sheet *sheet, struct run *run, struct attributes attributes);
+
+/* Reads a time of day and sets the run's clock by it. TIME_NONE if it is no such time. */
+int64_t sheet_read_time(struct sheet_run *entry, struct text field);
+
+/* Reads seconds into the run as a time on its clock; an empty field gives TIME_NONE. */
+bool sheet_read_elapsed(struct sheet *sheet, struct text field, int64_t origin_ns,
+                        int64_t *time_ns);
+
+/* Text as it was before it was guarded from spreadsheets. */
+struct text sheet_text(struct text field);
+
+/* Reads the # line that the table has just split. */
+void sheet_read_directive(struct sheet *sheet);
+
+/* At the end of the file. */
+void sheet_finish(struct sheet *sheet);
+void sheet_free(struct sheet *sheet);
+
+#endif
