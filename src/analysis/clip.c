@@ -25,6 +25,11 @@ struct stretch {
     int64_t to_ns;
 };
 
+static int64_t bounded_ns(double seconds)
+{
+    return llround(fmin(seconds * 1e9, (double)VALUE_MAX));
+}
+
 static bool parse_clock_time(const char *text, struct civil_time *time)
 {
     char *with_seconds = string_printf("%s:00", text);
@@ -50,7 +55,7 @@ static bool parse_bound(struct bound *bound, struct error *err)
     } else if (text.len && is_letter(text.ptr[text.len - 1]) &&
                parse_value(text, UNIT_SECONDS, &seconds) && seconds >= 0) {
         bound->kind = BOUND_ELAPSED;
-        bound->elapsed_ns = llround(fmin(seconds * 1e9, (double)VALUE_MAX));
+        bound->elapsed_ns = bounded_ns(seconds);
     } else {
         return fail(err,
                     "%s: expected a time into the run (30s), a clock time (09:26:55) or a "
@@ -222,7 +227,10 @@ static void clip_wall(struct run *clip, const struct run *run, const struct stre
         !run->sampled) {
         wall = *reported;
         begin_ns = run_origin_ns(run);
-        end_ns = begin_ns + llround(fmin(reported->value * 1e9, (double)VALUE_MAX));
+        end_ns = begin_ns + bounded_ns(reported->value);
+    } else if (reported && reported->origin == ORIGIN_RECORDS) {
+        wall = *reported;
+        begin_ns = end_ns - bounded_ns(reported->value);
     } else if (records->count < 2) {
         return;
     }

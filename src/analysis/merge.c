@@ -3,18 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "analysis/apps.h"
 #include "analysis/merge_figures.h"
 #include "base/mem.h"
-
-enum { ANDROID_TAG_LENGTH = 15 };
-
-bool same_app(const char *label, const char *other)
-{
-    size_t shorter = size_min(strlen(label), strlen(other));
-    if (shorter != ANDROID_TAG_LENGTH)
-        return strcmp(label, other) == 0;
-    return text_ends(text_of(label), other) || text_ends(text_of(other), label);
-}
 
 static bool check_one_app(const struct run_list *runs, struct error *err)
 {

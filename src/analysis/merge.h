@@ -14,7 +14,4 @@
  */
 struct run *runs_merge(const struct run_list *runs, struct error *err);
 
-/* Whether two labels name one app. Android keeps only the last 15 characters in a tag. */
-bool same_app(const char *label, const char *other);
-
 #endif

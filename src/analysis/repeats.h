@@ -1,0 +1,37 @@
+/* The sample that a comparison rests on: one run for each execution, never the single pause. */
+#ifndef GCPLOT_ANALYSIS_REPEATS_H
+#define GCPLOT_ANALYSIS_REPEATS_H
+
+#include "base/error.h"
+#include "model/dataset.h"
+
+/* One metric's value in each repeat that has it. */
+struct spread {
+    struct metric metric;
+    const double *values; /* ascending */
+    size_t count;         /* at least 1 */
+    bool partial;         /* in some repeat */
+};
+
+/* Zeroed repeats are empty. */
+struct repeats {
+    struct run_list runs;  /* one for each execution */
+    struct run_list pools; /* those of them that were pooled from several processes; owned */
+    size_t cut_off_count;
+    bool wall_is_span; /* in some repeat */
+
+    struct spread *spreads; /* by generation, then quantity, then statistic */
+    size_t spread_count;
+    double *values;
+};
+
+/* Pools the processes of each execution. The runs must outlive the repeats. */
+bool repeats_init(struct repeats *repeats, const struct run_list *runs, struct error *err);
+void repeats_free(struct repeats *repeats);
+
+/* NULL if no repeat has the metric. */
+const struct spread *repeats_find(const struct repeats *repeats, struct metric metric);
+
+double spread_median(const struct spread *spread);
+
+#endif
