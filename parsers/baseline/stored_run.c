@@ -1,0 +1,175 @@
+#include "parsers/baseline/stored_run.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "model/settled.h"
+
+struct draft {
+    struct json *json;
+    struct sink *out;
+    struct run *run;
+    uint64_t execution;
+    bool has_runtime;
+    bool has_metrics;
+    bool wall_is_span;
+    struct figures partial; /* only their metrics count */
+};
+
+static void read_runtime(struct draft *draft)
+{
+    struct text name;
+    if (json_string(draft->json, &name))
+        draft->has_runtime = runtime_find(name, &draft->run->runtime);
+}
+
+static void read_label(struct draft *draft)
+{
+    struct text label;
+    if (json_string(draft->json, &label))
+        run_set_label(draft->run, label);
+}
+
+static void read_label_is_name(struct draft *draft)
+{
+    json_bool(draft->json, &draft->run->label_is_name);
+}
+
+static void read_pid(struct draft *draft)
+{
+    uint64_t pid = 0;
+    if (json_u64(draft->json, &pid) && pid <= INT64_MAX)
+        draft->run->pid = (int64_t)pid;
+}
+
+static void read_execution(struct draft *draft)
+{
+    json_u64(draft->json, &draft->execution);
+}
+
+static void read_cut_off(struct draft *draft)
+{
+    json_bool(draft->json, &draft->run->cut_off);
+}
+
+static void read_wall_is_span(struct draft *draft)
+{
+    json_bool(draft->json, &draft->wall_is_span);
+}
+
+/* NaN, after skipping it, for anything but a number. */
+static double read_number(struct json *json)
+{
+    struct decimal number;
+    if (json_peek(json) != '-' && !is_digit(json_peek(json))) {
+        json_skip(json);
+        return NAN;
+    }
+    return json_number(json, &number) ? decimal_double(number, 0) : NAN;
+}
+
+/* A name that is not known is of a later version, which may add metrics within a schema. */
+static void read_metrics(struct draft *draft)
+{
+    struct json *json = draft->json;
+    struct run *run = draft->run;
+    struct text name;
+    draft->has_metrics = json_enter_object(json);
+    while (json_next_key(json, &name)) {
+        struct figure figure = {0};
+        bool known = metric_parse(name, &figure.metric, &run->naming);
+        figure.value = read_number(json);
+        if (!known || !json_ok(json))
+            continue;
+        if (isfinite(figure.value) && figure.value >= 0) {
+            run_put(run, figure);
+        } else {
+            sink_at_line(draft->out, json->line);
+            sink_damage(draft->out, "expected a number from 0 up as the value of %s",
+                        metric_name(figure.metric, run->naming).text);
+        }
+    }
+}
+
+static void read_partial(struct draft *draft)
+{
+    struct text name;
+    struct figure figure = {0};
+    for (json_enter_array(draft->json); json_next_item(draft->json);) {
+        if (json_string(draft->json, &name) &&
+            metric_parse(name, &figure.metric, &(enum naming){NAMING_NUMBERED}))
+            figures_put(&draft->partial, figure);
+    }
+}
+
+static void read_warnings(struct draft *draft)
+{
+    struct text warning;
+    for (json_enter_array(draft->json); json_next_item(draft->json);) {
+        if (json_string(draft->json, &warning))
+            run_warn(draft->run, "%.*s", TEXT_ARG(warning));
+    }
+}
+
+static const struct {
+    const char *key;
+    void (*read)(struct draft *draft);
+} members[] = {
+    {"runtime", read_runtime},
+    {"label", read_label},
+    {"label_is_name", read_label_is_name},
+    {"pid", read_pid},
+    {"execution", read_execution},
+    {"cut_off", read_cut_off},
+    {"wall_is_span", read_wall_is_span},
+    {"metrics", read_metrics},
+    {"partial", read_partial},
+    {"warnings", read_warnings},
+};
+
+static void read_member(struct draft *draft, struct text key)
+{
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        if (text_equals(key, members[i].key)) {
+            if (!json_take_null(draft->json))
+                members[i].read(draft);
+            return;
+        }
+    }
+    json_skip(draft->json);
+}
+
+/* What depends on several keys. */
+static void complete(const struct draft *draft)
+{
+    struct run *run = draft->run;
+    const struct runtime_info *runtime = runtime_info(run->runtime);
+    if (run->generation_count == 0)
+        run->naming = runtime->naming;
+    run->generation_count = int_max(run->generation_count, runtime->generation_count);
+    run->sampled = figures_find(&draft->partial, metric_collections(GEN_ALL)) != NULL;
+    for (size_t i = 0; i < run->totals.count; i++) {
+        struct figure *figure = &run->totals.items[i];
+        figure->partial = figures_find(&draft->partial, figure->metric) != NULL;
+        figure->origin = settled_origin(figure->metric, draft->wall_is_span);
+    }
+}
+
+bool stored_run_read(struct json *json, struct run *run, uint64_t *execution, struct sink *out)
+{
+    struct draft draft = {json, out, run, .execution = EXECUTION_UNSTATED};
+    uint64_t first_line = json->line;
+    struct text key;
+    for (json_enter_object(json); json_next_key(json, &key);)
+        read_member(&draft, key);
+    complete(&draft);
+    figures_free(&draft.partial);
+    *execution = draft.execution;
+    if (json_ok(json) && !(draft.has_runtime && draft.has_metrics)) {
+        sink_at_line(out, first_line);
+        sink_damage(out, "expected a run with %s",
+                    draft.has_runtime ? "\"metrics\"" : "a \"runtime\" that gcplot knows");
+    }
+    return json_ok(json) && draft.has_runtime && draft.has_metrics;
+}
