@@ -1,0 +1,158 @@
+#include "parsers/ghc/command.h"
+
+#include "parsers/input/prefix.h"
+
+/* Splits at blanks and takes off the shell's quoting. */
+static void split_words(struct text command, struct buf *arguments)
+{
+    while (command.len) {
+        while (command.len && !is_blank(command.ptr[0])) {
+            if (eat_char(&command, '\'')) {
+                buf_add(arguments, eat_field(&command, '\''));
+            } else if (eat(&command, "\\'")) {
+                buf_putc(arguments, '\'');
+            } else {
+                buf_putc(arguments, command.ptr[0]);
+                command = text_drop(command, 1);
+            }
+        }
+        buf_putc(arguments, '\0');
+        eat_blanks(&command);
+    }
+}
+
+static bool ends_flags(struct text word)
+{
+    return text_equals(word, "-RTS") || text_equals(word, "--RTS");
+}
+
+/* Prose that mentions +RTS goes on with words that are no flags. */
+static bool find_flags(struct text arguments, struct text *flags)
+{
+    if (!eat_through(&arguments, "+RTS") || !eat_char(&arguments, '\0'))
+        return false;
+    const char *begin = arguments.ptr;
+    *flags = text_head(arguments, 0);
+    while (arguments.len) {
+        struct text word = eat_field(&arguments, '\0');
+        if (ends_flags(word))
+            break;
+        if (text_first(word) != '-')
+            return false;
+        *flags = text_between(begin, word.ptr + word.len);
+    }
+    return flags->len > 0;
+}
+
+/* flags borrows from arguments. */
+static bool read_command(const struct line *line, struct buf *arguments, struct text *flags)
+{
+    if (!text_contains(line->previous, "+RTS"))
+        return false;
+    struct prefix_context scratch = {0};
+    struct text command = line_previous_message(line, &scratch);
+    eat(&command, "$ ");
+    split_words(command, arguments);
+    prefix_context_free(&scratch);
+    return find_flags(buf_text(arguments), flags);
+}
+
+bool ghc_command_precedes(const struct line *line)
+{
+    struct buf arguments = {0};
+    struct text flags;
+    bool found = read_command(line, &arguments, &flags);
+    buf_free(&arguments);
+    return found;
+}
+
+/* "64m" or "1.5g"; 0 for anything else. */
+static double size_in_bytes(struct text size)
+{
+    double bytes = 0;
+    if (!eat_double(&size, &bytes) || bytes < 0 || bytes > VALUE_MAX || size.len > 1)
+        return 0;
+    switch (to_lower(text_first(size))) {
+    case '\0':
+        return bytes;
+    case 'k':
+        return bytes * 0x1p10;
+    case 'm':
+        return bytes * 0x1p20;
+    case 'g':
+        return bytes * 0x1p30;
+    default:
+        return 0;
+    }
+}
+
+static struct ghc_flags read_flags(struct text words)
+{
+    struct ghc_flags flags = {.capabilities = 1};
+    while (words.len) {
+        struct text word = eat_field(&words, '\0');
+        uint64_t number = 0;
+        if (eat(&word, "-G") && eat_u64(&word, &number) && number <= GENERATIONS_MAX)
+            flags.generations = (int)number;
+        else if (eat(&word, "-N"))
+            flags.capabilities = eat_u64(&word, &number) ? (double)number : 0;
+        else if (eat(&word, "-maxN"))
+            flags.capabilities = 0;
+        else if (!text_starts(word, "-AL") && eat(&word, "-A"))
+            flags.nursery_bytes = size_in_bytes(word);
+    }
+    return flags;
+}
+
+struct ghc_flags ghc_command_take(const struct line *line, struct run *run)
+{
+    struct buf arguments = {0};
+    struct text words;
+    struct ghc_flags flags = {0};
+    if (read_command(line, &arguments, &words)) {
+        flags = read_flags(words);
+        ghc_command_label(run, buf_text(&arguments));
+    }
+    buf_free(&arguments);
+    return flags;
+}
+
+static bool asks_for_statistics(struct text flag)
+{
+    static const char *const starts[] = {
+        "-t", "-s", "-S", "-T", "-l", "-ol", "--machine-readable", "--eventlog-flush", NULL};
+    for (const char *const *start = starts; *start; start++) {
+        if (text_starts(flag, *start))
+            return true;
+    }
+    return false;
+}
+
+void ghc_command_label(struct run *run, struct text arguments)
+{
+    struct buf label = {0};
+    bool in_flags = false;
+    bool flags_shown = false;
+    while (arguments.len) {
+        struct text word = eat_field(&arguments, '\0');
+        bool shown = !in_flags || !asks_for_statistics(word);
+        if (text_equals(word, "+RTS")) {
+            in_flags = true;
+            continue;
+        }
+        if (in_flags && ends_flags(word)) {
+            shown = flags_shown && arguments.len;
+            in_flags = flags_shown = false;
+        } else if (in_flags && shown && !flags_shown) {
+            buf_separate(&label, " ");
+            buf_puts(&label, "+RTS");
+            flags_shown = true;
+        }
+        if (shown) {
+            buf_separate(&label, " ");
+            buf_add(&label, word);
+        }
+    }
+    run_set_label(run, buf_text(&label));
+    buf_free(&label);
+}

@@ -1,0 +1,233 @@
+/* +RTS -s: the summary at exit, or whichever of its lines someone pasted. */
+#include <math.h>
+
+#include "base/mem.h"
+#include "parsers/ghc/phrase.h"
+#include "parsers/ghc/totals.h"
+#include "parsers/ghc/trace.h"
+#include "parsers/sink.h"
+
+/* In the order of printing: a line from no later than the last begins another summary. */
+enum place {
+    AT_ALLOCATED,
+    AT_COPIED,
+    AT_RESIDENCY,
+    AT_SLOP,
+    AT_MEMORY,
+    AT_GENERATIONS,
+    AT_REMARKS = AT_GENERATIONS + GENERATIONS_MAX,
+    AT_CONCURRENT,
+    AT_TASKS,
+    AT_INIT,
+    AT_MUTATOR,
+    AT_GC,
+    AT_SYNC,
+    AT_EXIT,
+    AT_TOTAL,
+};
+
+/* The unit of memory is the only sign of the version. */
+enum era { ERA_ANY, ERA_TO_8_8, ERA_FROM_9_6 };
+
+static const struct row {
+    enum place place;
+    const char *pattern;
+    enum ghc_total totals[PHRASE_NUMBERS_MAX];
+    enum era era;
+} rows[] = {
+    {AT_ALLOCATED, "# bytes allocated in the heap", .totals = {TOTAL_ALLOCATED}},
+    {AT_COPIED, "# bytes copied during GC", .totals = {TOTAL_COPIED}},
+    {AT_RESIDENCY, "# bytes maximum residency (# sample", .totals = {TOTAL_LIVE_MAX, TOTAL_MAJORS}},
+    {AT_RESIDENCY, "# bytes maximum residency", .totals = {TOTAL_LIVE_MAX}},
+    {AT_SLOP, "# bytes maximum slop", .totals = {TOTAL_SLOP_MAX}},
+    {AT_MEMORY,
+     "# MiB total memory in use (# MiB lost",
+     {TOTAL_HEAP_MIB, TOTAL_FRAGMENTATION_MIB},
+     ERA_FROM_9_6},
+    {AT_MEMORY, "# MiB total memory in use (# MB lost",
+     .totals = {TOTAL_HEAP_MIB, TOTAL_FRAGMENTATION_MIB}},
+    {AT_MEMORY, "# MiB total memory in use", .totals = {TOTAL_HEAP_MIB}},
+    {AT_MEMORY,
+     "# MB total memory in use (# MB lost",
+     {TOTAL_HEAP_MIB, TOTAL_FRAGMENTATION_MIB},
+     ERA_TO_8_8},
+    {AT_MEMORY, "# MB total memory in use", {TOTAL_HEAP_MIB}, ERA_TO_8_8},
+    {AT_GENERATIONS, "Gen # # colls, # par %s %s %s %s", .totals = {TOTAL_NONE}},
+    {AT_GENERATIONS, "Generation #: # collections, # parallel, %s, %s", .totals = {TOTAL_NONE}},
+    {AT_REMARKS, "syncs, %s %s %s", .totals = {TOTAL_REMARK, TOTAL_REMARK_MEAN, TOTAL_REMARK_MAX}},
+    {AT_CONCURRENT, "concurrent, %s %s %s %s",
+     .totals = {TOTAL_NONE, TOTAL_CONCURRENT, TOTAL_CONCURRENT_MEAN, TOTAL_CONCURRENT_MAX}},
+    {AT_TASKS, "total), using -N#)", .totals = {TOTAL_CAPABILITIES}},
+    {AT_INIT, "INIT time %s ( %s elapsed)", .totals = {TOTAL_INIT_CPU, TOTAL_INIT_WALL}},
+    {AT_MUTATOR, "MUT time %s ( %s elapsed)", .totals = {TOTAL_MUTATOR_CPU, TOTAL_MUTATOR_WALL}},
+    {AT_GC, "GC time %s ( %s elapsed)", .totals = {TOTAL_GC_CPU, TOTAL_GC_WALL}},
+    {AT_SYNC, "GC SYNC time ( %s elapsed)", .totals = {TOTAL_SYNC_WALL}},
+    {AT_EXIT, "EXIT time %s ( %s elapsed)", .totals = {TOTAL_EXIT_CPU, TOTAL_EXIT_WALL}},
+    {AT_TOTAL, "Total time %s ( %s elapsed)", .totals = {TOTAL_CPU, TOTAL_WALL}},
+};
+
+struct state {
+    bool open;
+    int last_place;
+    enum era era;
+    struct run *run; /* of the open summary, once that has GC data */
+    struct ghc_totals totals;
+};
+
+/* A heap is always larger than what is live in it. */
+static void drop_false_memory(struct state *state)
+{
+    double *values = state->totals.values;
+    if (state->era != ERA_TO_8_8 ||
+        values[TOTAL_HEAP_MIB] != floor(values[TOTAL_LIVE_MAX] / GHC_MEGABLOCK))
+        return;
+    values[TOTAL_HEAP_MIB] = values[TOTAL_FRAGMENTATION_MIB] = NAN;
+    run_warn(state->run, "\"total memory in use\" only repeats the residency, as in GHC 8.6 and "
+                         "8.8, so the heap's size is left out; +RTS -t prints the true one");
+}
+
+static void close_summary(struct state *state)
+{
+    if (state->run) {
+        drop_false_memory(state);
+        state->totals.generations_ended = state->last_place >= AT_REMARKS;
+        state->totals.concurrent_is_sound = state->era == ERA_FROM_9_6;
+        ghc_totals_report(&state->totals, state->run);
+        ghc_trace_reconcile(state->run);
+    }
+    state->open = false;
+    state->run = NULL;
+}
+
+static void list_run(struct state *state, const struct line *line, struct sink *out)
+{
+    const struct run *current = sink_listed_run(out);
+    if (current && (!ghc_trace_awaits_summary(current, state->totals.values[TOTAL_ALLOCATED]) ||
+                    ghc_command_precedes(line)))
+        sink_end_run(out);
+    state->run = sink_run(out);
+    state->totals.flags = ghc_command_take(line, state->run);
+}
+
+static void store_generation(struct ghc_totals *totals, const double *numbers)
+{
+    enum { NUMBER, COLLECTIONS, PARALLEL, CPU, WALL, MEAN, MAX };
+    const double half_step_s = 0.00005;
+    double *own = ghc_totals_generation(totals, (int)numbers[NUMBER]);
+    own[GENERATION_COLLECTIONS] = numbers[COLLECTIONS];
+    own[GENERATION_CPU] = numbers[CPU];
+    own[GENERATION_WALL] = numbers[WALL];
+    own[GENERATION_PAUSE_MAX] = numbers[MAX];
+    own[GENERATION_PAUSE_MEAN] = numbers[MEAN];
+    /* The printed mean often has a single digit. The total has more, if the two agree. */
+    double mean = numbers[COLLECTIONS] > 0 ? numbers[WALL] / numbers[COLLECTIONS] : NAN;
+    if (fabs(mean - numbers[MEAN]) < half_step_s)
+        own[GENERATION_PAUSE_MEAN] = fmin(mean, numbers[MAX]);
+}
+
+static void take_row(struct state *state, const struct row *row, const double *numbers,
+                     const struct line *line, struct sink *out)
+{
+    int place = (int)row->place;
+    if (row->place == AT_GENERATIONS) {
+        if (numbers[0] >= GENERATIONS_MAX) {
+            sink_fail(out, "more than %d generations, which is the limit", GENERATIONS_MAX);
+            return;
+        }
+        place += (int)numbers[0];
+    }
+    if (place <= state->last_place || (state->run && state->run != sink_listed_run(out)))
+        close_summary(state);
+    if (!state->open) {
+        ghc_totals_clear(&state->totals);
+        state->era = ERA_ANY;
+        state->open = true;
+    }
+    state->last_place = place;
+    if (row->era != ERA_ANY)
+        state->era = row->era;
+    if (row->place == AT_GENERATIONS)
+        store_generation(&state->totals, numbers);
+    for (size_t i = 0; i < PHRASE_NUMBERS_MAX; i++)
+        state->totals.values[row->totals[i]] = numbers[i];
+    if (!state->run && ghc_totals_tell_of_gc(&state->totals))
+        list_run(state, line, out);
+    if (row->place == AT_TOTAL)
+        close_summary(state);
+}
+
+static const struct row *eat_row(struct text *cursor, double *numbers)
+{
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (*row->pattern != (is_digit(text_first(*cursor)) ? '#' : text_first(*cursor)))
+            continue;
+        for (size_t i = 0; i < PHRASE_NUMBERS_MAX; i++)
+            numbers[i] = NAN;
+        if (eat_phrase(cursor, row->pattern, numbers))
+            return row;
+    }
+    return NULL;
+}
+
+/* Whether a line that matched no row was meant to be one. */
+static bool has_words_of_row(const struct state *state, struct text message)
+{
+    static const char *const words[] = {" bytes copied during GC", " bytes maximum ",
+                                        " total memory in use", " colls, "};
+    static const char *const phases[] = {"INIT time", "MUT time", "GC time", "EXIT time",
+                                         "Total time"};
+    if (text_ends(message, " bytes allocated in the heap"))
+        return is_digit(text_first(message)) || text_first(message) == '-';
+    for (size_t i = 0; state->run && i < COUNT_OF(words); i++) {
+        if (text_contains(message, words[i]))
+            return true;
+    }
+    for (size_t i = 0; state->run && i < COUNT_OF(phases); i++) {
+        if (eat_phrase(&message, phases[i], NULL))
+            return true;
+    }
+    return false;
+}
+
+static enum feed_result feed(void *opaque, const struct line *line, struct sink *out)
+{
+    struct state *state = opaque;
+    struct text rest = line->message;
+    struct line place = *line;
+    bool matched = false;
+    do {
+        double numbers[PHRASE_NUMBERS_MAX];
+        /* Concurrent work is not the "GC time" that its line ends with. */
+        if (eat_phrase(&rest, "CONC GC time", NULL))
+            continue;
+        const struct row *row = eat_row(&rest, numbers);
+        if (row) {
+            take_row(state, row, numbers, &place, out);
+            place.previous = text_of("");
+            matched = true;
+        }
+    } while (!sink_failed(out) && phrase_next_start(&rest));
+    if (!matched && has_words_of_row(state, line->message))
+        sink_damage(out, "expected a line of the +RTS -s summary with its numbers, found %s",
+                    excerpt(line->message).text);
+    return FEED_IDLE;
+}
+
+static void finish(void *opaque, struct sink *out)
+{
+    (void)out;
+    close_summary(opaque);
+}
+
+const struct format ghc_summary_format = {
+    .name = GHC_SUMMARY_NAME,
+    .summary = "GHC's summary from +RTS -s, or part of one",
+    .runtime = RUNTIME_GHC,
+    .family = "ghc-trace",
+    .state_size = sizeof(struct state),
+    .triggers = (const char *const[]){"allocated in the heap", "copied during GC", "bytes maximum",
+                                      "total memory in use", " colls,", " syncs,", "concurrent,",
+                                      ", using -N", "s elapsed", NULL},
+    .feed = feed,
+    .finish = finish,
+};

@@ -1,0 +1,340 @@
+/* +RTS -S: one row for each collection. The summary after the rows feeds the same run. */
+#include "parsers/ghc/trace.h"
+
+#include "base/mem.h"
+#include "parsers/ghc/command.h"
+#include "parsers/ghc/phrase.h"
+#include "parsers/sink.h"
+
+#define GENERATION_LABEL "(Gen:"
+#define NEGATIVE UINT64_MAX /* a time below zero, which is no reading */
+
+enum field {
+    FIELD_ALLOCATED,
+    FIELD_COPIED,
+    FIELD_LIVE,
+    FIELD_GC_CPU,
+    FIELD_PAUSE,
+    FIELD_CPU_SO_FAR,
+    FIELD_END,
+    FIELD_FAULTS_DURING,
+    FIELD_FAULTS_BEFORE,
+    FIELD_COUNT,
+};
+
+struct row {
+    uint64_t values[FIELD_COUNT]; /* bytes and nanoseconds */
+    uint64_t resolution_ns;
+    int generation;
+};
+
+struct state {
+    struct run *run; /* that the rows so far went to, or NULL */
+    bool has_header; /* so the rows start with the process */
+    bool rows_ended;
+    int oldest;       /* as far as is known */
+    size_t major_end; /* one past the row of the latest major collection, or 0 */
+    uint64_t end_ns;
+    uint64_t cpu_ns;
+    struct ghc_flags flags;
+};
+
+/* Only a major collection measures what is live: a minor one counts all older data as such. */
+static void sort_out_live(struct records *records, int oldest)
+{
+    struct column live = {0};
+    struct column bound = {0};
+    for (size_t row = 0; row < records->count; row++) {
+        uint64_t bytes = 0;
+        if (column_get(&records->columns[Q_LIVE], row, &bytes) ||
+            column_get(&records->columns[Q_LIVE_BOUND], row, &bytes))
+            column_set(records->generations[row] == oldest ? &live : &bound, row, bytes);
+    }
+    column_free(&records->columns[Q_LIVE]);
+    column_free(&records->columns[Q_LIVE_BOUND]);
+    records->columns[Q_LIVE] = live;
+    records->columns[Q_LIVE_BOUND] = bound;
+}
+
+static double allocated_in_rows(const struct records *records)
+{
+    double sum = 0;
+    for (size_t row = 0; row < records->count; row++) {
+        uint64_t bytes = 0;
+        column_get(&records->columns[Q_ALLOCATED], row, &bytes);
+        sum += (double)bytes;
+    }
+    return sum;
+}
+
+bool ghc_trace_awaits_summary(const struct run *run, double allocated)
+{
+    const double slack = 1.01;
+    return !ghc_has_summary(run) && !(allocated * slack < allocated_in_rows(&run->records));
+}
+
+void ghc_trace_reconcile(struct run *run)
+{
+    if (run->records.count == 0)
+        return;
+    double collections = 0;
+    for (int generation = 0; generation < run->generation_count; generation++) {
+        const struct figure *count = figures_find(&run->totals, metric_collections(generation));
+        collections += count ? count->value : 0;
+    }
+    if (collections > (double)run->records.count) {
+        run->sampled = true;
+        run_warn(run, "only %zu of the %.0f collections have a row; totals are the summary's",
+                 run->records.count, collections);
+    }
+    if (collections > 0)
+        sort_out_live(&run->records, run->generation_count - 1);
+}
+
+static void put_from_rows(struct run *run, struct metric metric, double value)
+{
+    run_put(run, (struct figure){metric, value, false, ORIGIN_RECORDS});
+}
+
+/* Rows from the middle of a run cover less than its clocks do. */
+static void settle(void *opaque, struct sink *out)
+{
+    (void)out;
+    const struct state *state = opaque;
+    if (state->run && state->has_header) {
+        put_from_rows(state->run, metric_plain(Q_WALL), (double)state->end_ns / 1e9);
+        put_from_rows(state->run, metric_plain(Q_CPU), (double)state->cpu_ns / 1e9);
+    }
+}
+
+static void finish(void *opaque, struct sink *out)
+{
+    struct state *state = opaque;
+    struct run *run = state->run;
+    settle(state, out);
+    if (run && !ghc_has_summary(run)) {
+        run_note_generation(run, state->oldest);
+        run->cut_off = run->without_exit = true;
+        run_warn(run, "no summary follows the rows, so the process was killed or the trace is "
+                      "incomplete; times are sums of rounded values");
+    }
+    *state = (struct state){0};
+}
+
+static void start_trace(struct state *state, struct sink *out)
+{
+    finish(state, out);
+    sink_end_run(out);
+}
+
+static void list_run(struct state *state, const struct row *row, struct sink *out)
+{
+    struct run *run = state->run = sink_run(out);
+    run->clock.kind = CLOCK_ELAPSED;
+    run->begin_ns = state->has_header ? 0 : TIME_NONE;
+    run->resolution_ns = row->resolution_ns;
+    state->oldest = state->flags.generations ? state->flags.generations - 1 : 1;
+    double nursery_bytes = state->flags.nursery_bytes * state->flags.capabilities;
+    if (nursery_bytes > 0)
+        run_report(run, metric_plain(Q_NURSERY), nursery_bytes);
+}
+
+static void add_row(struct state *state, const struct row *row, struct sink *out)
+{
+    const uint64_t *values = row->values;
+    uint64_t end_ns = values[FIELD_END] == NEGATIVE ? state->end_ns : values[FIELD_END];
+    uint64_t pause_ns = values[FIELD_PAUSE] == NEGATIVE ? 0 : values[FIELD_PAUSE];
+    if (end_ns < state->end_ns || state->rows_ended)
+        start_trace(state, out);
+    if (!state->run)
+        list_run(state, row, out);
+    if (row->generation > state->oldest) {
+        state->oldest = row->generation;
+        sort_out_live(&state->run->records, state->oldest);
+    }
+    struct records *records =
+        sink_add_row(out, row->generation, end_ns > pause_ns ? (int64_t)(end_ns - pause_ns) : 0);
+    if (!records)
+        return;
+    bool major = row->generation == state->oldest;
+    const enum quantity quantities[] = {Q_ALLOCATED, Q_COPIED, major ? Q_LIVE : Q_LIVE_BOUND,
+                                        Q_GC_CPU, Q_PAUSE};
+    for (size_t field = 0; field < COUNT_OF(quantities); field++) {
+        if (values[field] != NEGATIVE)
+            column_set(&records->columns[quantities[field]], records->count - 1, values[field]);
+    }
+    if (major)
+        state->major_end = records->count;
+    if (values[FIELD_CPU_SO_FAR] != NEGATIVE)
+        state->cpu_ns = values[FIELD_CPU_SO_FAR];
+    state->end_ns = end_ns;
+}
+
+/*
+ * The scan_ functions return the end of what they read, or NULL. They check no length, so the text
+ * must hold a ")" or a line end to stop them.
+ */
+static inline const char *scan_blanks(const char *at)
+{
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
+static inline const char *scan_digits(const char *at, ptrdiff_t most, uint64_t *value)
+{
+    const char *begin = at;
+    uint64_t digits = 0;
+    for (; is_digit(*at); at++)
+        digits = digits * 10 + (uint64_t)(*at - '0');
+    *value = digits;
+    return at > begin && at - begin <= most ? at : NULL;
+}
+
+/* Three decimals, or two up to GHC 7.8. */
+static inline const char *scan_seconds(const char *at, uint64_t *ns, uint64_t *resolution_ns)
+{
+    bool negative = *at == '-';
+    uint64_t whole = 0;
+    uint64_t fraction = 0;
+    const char *point = scan_digits(at + negative, 9, &whole);
+    if (!point || *point != '.' || !(at = scan_digits(point + 1, 3, &fraction)) || at < point + 3)
+        return NULL;
+    *resolution_ns = at == point + 3 ? 10 * NS_PER_MS : NS_PER_MS;
+    *ns = whole * NS_PER_S + fraction * *resolution_ns;
+    if (negative && *ns)
+        *ns = NEGATIVE;
+    return at;
+}
+
+static const char *scan_row(const char *at, struct row *row)
+{
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        at = scan_blanks(at);
+        at = field >= FIELD_GC_CPU && field <= FIELD_END
+                 ? scan_seconds(at, &row->values[field], &row->resolution_ns)
+                 : scan_digits(at, 18, &row->values[field]);
+        if (!at || !is_blank(*at))
+            return NULL;
+    }
+    at = scan_blanks(at);
+    for (const char *label = GENERATION_LABEL; *label; label++) {
+        if (*at++ != *label)
+            return NULL;
+    }
+    uint64_t generation = 0;
+    at = scan_digits(scan_blanks(at), 2, &generation);
+    row->generation = (int)(generation % GENERATIONS_MAX);
+    return at && *at == ')' && generation < GENERATIONS_MAX ? at + 1 : NULL;
+}
+
+static size_t feed_bulk(void *opaque, struct text *lines, struct sink *out)
+{
+    struct state *state = opaque;
+    if (!text_ends(*lines, "\n"))
+        return 0;
+    size_t count = 0;
+    struct row row;
+    for (const char *end = NULL; lines->len && (end = scan_row(lines->ptr, &row)) && *end == '\n';
+         count++) {
+        add_row(state, &row, out);
+        *lines = text_drop(*lines, (size_t)(end + 1 - lines->ptr));
+    }
+    return count;
+}
+
+/* Counts fields back from the label, since anything may come before them. */
+static bool find_row(struct text message, const char *label, struct row *row)
+{
+    const char *at = label;
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        while (at > message.ptr && is_blank(at[-1]))
+            at--;
+        while (at > message.ptr && !is_blank(at[-1]))
+            at--;
+    }
+    return text_contains(text_between(label, message.ptr + message.len), ")") && scan_row(at, row);
+}
+
+static void read_row(struct state *state, const struct line *line, const char *label,
+                     struct sink *out)
+{
+    struct row row;
+    if (find_row(line->message, label, &row)) {
+        if (state->run ? ghc_has_summary(state->run) || state->run != sink_listed_run(out)
+                       : !state->has_header)
+            start_trace(state, out);
+        add_row(state, &row, out);
+    } else if (state->run ? !ghc_has_summary(state->run) : state->has_header) {
+        sink_damage(out, "expected nine numbers and a generation below %d, found %s",
+                    GENERATIONS_MAX, excerpt(line->message).text);
+    }
+}
+
+/* The nonmoving collector's second pause, which ends the marking that a major collection began. */
+static bool read_remark(const struct state *state, struct text message)
+{
+    uint64_t remark_ns = 0;
+    if (!eat_through(&message, "# sync ") || state->major_end == 0)
+        return false;
+    eat_blanks(&message);
+    if (!eat_scaled(&message, 9, &remark_ns) || message.len || remark_ns > VALUE_MAX)
+        return false;
+    column_set(&state->run->records.columns[Q_REMARK], state->major_end - 1, remark_ns);
+    return true;
+}
+
+/* What was allocated after the last collection, in a row that is not one. */
+static bool read_last_row(const struct state *state, struct text message)
+{
+    double numbers[PHRASE_NUMBERS_MAX];
+    if (!eat_phrase(&message, "# % %", numbers) || message.len || numbers[1] != 0 ||
+        numbers[2] != 0)
+        return false;
+    double allocated = allocated_in_rows(&state->run->records) + numbers[0];
+    put_from_rows(state->run, metric_total(Q_ALLOCATED), allocated);
+    return true;
+}
+
+static bool is_header(struct text message)
+{
+    return eat_through(&message, "Alloc") &&
+           eat_phrase(&message, " Copied Live GC GC TOT TOT Page Flts", NULL);
+}
+
+static enum feed_result feed(void *opaque, const struct line *line, struct sink *out)
+{
+    struct state *state = opaque;
+    struct text message = text_trim(line->message);
+    const char *label = text_find(line->message, GENERATION_LABEL);
+    if (label) {
+        read_row(state, line, label, out);
+        return state->run && !ghc_has_summary(state->run) ? FEED_OPEN : FEED_IDLE;
+    }
+    if (is_header(message)) {
+        start_trace(state, out);
+        state->has_header = true;
+        state->flags = ghc_command_take(line, sink_draft_run(out));
+        sink_explain_empty(out, "no GC data: the header of +RTS -S has no rows below it");
+    } else if (state->run && !ghc_has_summary(state->run) && !state->rows_ended) {
+        if (read_remark(state, message))
+            return FEED_OPEN;
+        state->rows_ended = read_last_row(state, message);
+        if (!state->rows_ended && line->unterminated && is_digit(text_first(message)))
+            sink_cut_off(out, "the file ends inside this row");
+    }
+    return FEED_IDLE;
+}
+
+const struct format ghc_trace_format = {
+    .name = "ghc-trace",
+    .summary = "GHC's row for each collection from +RTS -S",
+    .runtime = RUNTIME_GHC,
+    .state_size = sizeof(struct state),
+    .triggers = (const char *const[]){"Page Flts", "(Gen:  ", "(Gen: 0", "(Gen: 1", "(Gen: 2",
+                                      "# sync ", NULL},
+    .feed = feed,
+    .feed_bulk = feed_bulk,
+    .finish = finish,
+    .settle = settle,
+};

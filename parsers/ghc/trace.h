@@ -1,0 +1,20 @@
+/* What the rows of +RTS -S share with the summary that ends them. */
+#ifndef GCPLOT_PARSERS_GHC_TRACE_H
+#define GCPLOT_PARSERS_GHC_TRACE_H
+
+#include "model/run.h"
+
+#define GHC_SUMMARY_NAME "ghc-summary"
+
+static inline bool ghc_has_summary(const struct run *run)
+{
+    return strings_contain(&run->formats, GHC_SUMMARY_NAME);
+}
+
+/* Whether a summary that has allocated this many bytes (NaN if unknown) can be of these rows. */
+bool ghc_trace_awaits_summary(const struct run *run, double allocated);
+
+/* Holds the rows against the summary's figures, once those are in the run. */
+void ghc_trace_reconcile(struct run *run);
+
+#endif
