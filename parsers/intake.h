@@ -50,6 +50,7 @@ struct intake {
     struct dataset *dataset;
     const struct strings *marks; /* lines that hold one of these become marks; or NULL */
     const struct format *only;   /* the one format to look for, or NULL for all */
+    const bool *stopped;         /* the user has broken off the reading; or NULL */
     size_t first_run;
     uint64_t line_number;
 

@@ -85,10 +85,10 @@ static void conclude(struct job *job, struct intake *intake)
     job->reader->current = NULL;
     if (failed(&intake->error))
         fail(job->err, "%s", intake->error.message);
-    if (failed(&intake->why_empty))
-        fail(&job->why_empty, "%s", intake->why_empty.message);
     if (intake->damage_count)
         report_damage(job, intake);
+    if (failed(&intake->why_empty))
+        fail(&job->why_empty, "%s", intake->why_empty.message);
 }
 
 /* Each process's last run lost its end; earlier ones had ended already. */
@@ -124,6 +124,7 @@ static void parse(struct job *job, struct stream *in, const char *source)
     intake_init(&intake, source, reader->dataset);
     intake.marks = reader->marks;
     intake.only = reader->only;
+    intake.stopped = &reader->stopped;
     reader->current = &intake;
     struct text head = text_head(sniff(in), SNIFF_BYTES);
     job->has_bytes |= head.len > 0;

@@ -54,8 +54,8 @@ static void skip_space(struct text *cursor)
         continue;
 }
 
-/* "'collected': 12270". *key is KEYS for one that is not known. */
-static bool eat_pair(struct text *cursor, enum key *key, struct decimal *value)
+/* "'collected': ". *key is KEYS for one that is not known. */
+static bool eat_key(struct text *cursor, enum key *key)
 {
     struct text rest = *cursor;
     if (!eat_quote(&rest))
@@ -64,25 +64,38 @@ static bool eat_pair(struct text *cursor, enum key *key, struct decimal *value)
     if (!eat_quote(&rest) || !eat_char(&rest, ':'))
         return false;
     eat_blanks(&rest);
-    if (!eat_decimal(&rest, value))
-        return false;
     for (*key = 0; *key < KEYS && !text_equals(name, keys[*key].name);)
         ++*key;
     *cursor = rest;
     return true;
 }
 
+static bool is_in_value(char c)
+{
+    return c != ',' && c != '}' && c != '{' && c != '[' && c != ':';
+}
+
+/* Some log shippers quote every value. */
+static bool read_value(struct text text, enum key key, uint64_t *raw)
+{
+    struct decimal value;
+    bool quoted = eat_quote(&text);
+    if (!eat_decimal(&text, &value) || (quoted && !eat_quote(&text)))
+        return false;
+    skip_space(&text);
+    return text.len == 0 && decimal_scale(value, keys[key].power, raw) && *raw <= VALUE_MAX &&
+           (keys[key].power || decimal_is_whole(value));
+}
+
 static bool take_pair(struct sample *sample, struct text *cursor)
 {
     enum key key = KEYS;
-    struct decimal value;
-    if (!eat_pair(cursor, &key, &value))
+    if (!eat_key(cursor, &key))
         return false;
+    struct text value = eat_while(cursor, is_in_value);
     if (key == KEYS || sample->count >= GENERATIONS)
         return true;
-    uint64_t *raw = &sample->raw[sample->count][key];
-    sample->has_bad_value |= !decimal_scale(value, keys[key].power, raw) || *raw > VALUE_MAX ||
-                             (keys[key].power == 0 && !decimal_is_whole(value)) ||
+    sample->has_bad_value |= !read_value(value, key, &sample->raw[sample->count][key]) ||
                              sample->known[sample->count] & BIT(key);
     sample->known[sample->count] |= BIT(key);
     return true;
@@ -178,8 +191,7 @@ static bool find_pair(struct text *cursor)
     for (struct text rest = *cursor; rest.len; rest = text_drop(rest, 1)) {
         struct text pair = rest;
         enum key key = KEYS;
-        struct decimal value;
-        if (eat_pair(&pair, &key, &value) && key != KEYS) {
+        if (eat_key(&pair, &key) && key != KEYS) {
             *cursor = rest;
             return true;
         }

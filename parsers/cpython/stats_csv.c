@@ -172,6 +172,9 @@ static bool bind_columns(struct state *state, struct sink *out)
         }
         if (column == TABLE_NO_COLUMN && REQUIRED & BIT(role)) {
             sink_explain_empty(out, "no GC data: the header has no %s column", roles[role].name);
+            if (state->in_table)
+                sink_damage(out, "this header has no %s column, so the rows below it are skipped",
+                            roles[role].name);
             return false;
         }
         state->columns[role] = column;
@@ -220,7 +223,10 @@ static inline const char *plain_number(const char *at, int power, uint64_t *valu
         while (is_word(*at) || *at == '-' || *at == '+')
             at++;
         struct text rest = text_between(begin, at);
-        return eat_scaled(&rest, power, value) && rest.len == 0 ? at : NULL;
+        struct decimal number;
+        /* A positive exponent may be a spreadsheet's rounding, which needs a closer look. */
+        bool sound = eat_decimal(&rest, &number) && rest.len == 0 && number.exponent <= 0;
+        return sound && decimal_scale(number, power, value) ? at : NULL;
     }
     *value = digits * scale[power - decimals];
     return at;

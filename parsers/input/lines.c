@@ -21,11 +21,20 @@ static size_t length_through_last(struct text text, size_t from, char end)
     return 0;
 }
 
+/* Lines that end in CR, to which an editor or a shell has added one final LF. */
+static bool is_ended_by_editor(struct text text)
+{
+    struct text line = eat_field(&text, '\n');
+    while (text_ends(line, "\r"))
+        line.len--;
+    return text.len == 0 && text_contains(line, "\r");
+}
+
 static size_t whole_lines_length(struct splitter *splitter)
 {
     struct text text = stream_buffered(splitter->in);
     size_t len = length_through_last(text, splitter->searched, '\n');
-    splitter->has_lf |= len > 0;
+    splitter->has_lf = splitter->has_lf || (len > 0 && !is_ended_by_editor(text));
     if (!splitter->has_lf && text.len >= CR_PROOF_BYTES)
         len = length_through_last(text_head(text, text.len - 1), splitter->searched, '\r');
     splitter->searched = text.len - len;
@@ -52,6 +61,15 @@ static void skip_long_line(struct splitter *splitter)
     splitter->searched = 0;
 }
 
+/* Where the input was broken off, its last line is a fragment, however whole it looks. */
+static size_t last_lines_length(const struct splitter *splitter, const struct intake *intake)
+{
+    struct text rest = stream_buffered(splitter->in);
+    if (!failed(&splitter->in->fault.error) && !(intake->stopped && *intake->stopped))
+        return rest.len;
+    return splitter->has_lf ? 0 : length_through_last(rest, 0, '\r');
+}
+
 void lines_read(struct stream *in, struct intake *intake, const struct format *only)
 {
     struct splitter splitter = {.in = in, .router = router_create(intake, only)};
@@ -66,6 +84,6 @@ void lines_read(struct stream *in, struct intake *intake, const struct format *o
             more = stream_fill(in);
     }
     if (!more)
-        pass_on(&splitter, stream_buffered(in).len);
+        pass_on(&splitter, last_lines_length(&splitter, intake));
     router_destroy(splitter.router);
 }

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "model/run.h"
+#include "parsers/input/clean.h"
 #include "parsers/input/json.h"
 #include "parsers/input/logcat.h"
 
@@ -66,6 +67,24 @@ static void take_syslog_origin(struct line *line)
     }
 }
 
+/*
+ * "host app: ", without a pid. Any two words could pass for that, so it is only looked for behind
+ * syslog's own way of writing a date, and never takes the "gc: " of a message.
+ */
+static void take_syslog_tag(struct line *line)
+{
+    struct text rest = line->message;
+    eat_blanks(&rest);
+    if (eat_while(&rest, is_name_char).len == 0 || !eat_char(&rest, ' '))
+        return;
+    struct text tag = eat_while(&rest, is_name_char);
+    if (is_letter(text_first(tag)) && !text_equals_nocase(tag, "gc") && eat_char(&rest, ':') &&
+        at_gap(rest)) {
+        line->prefix.tag = tag;
+        line->message = rest;
+    }
+}
+
 /* Kubernetes' "stderr F", or GitLab's "01O". */
 static void take_stream_name(struct line *line)
 {
@@ -87,7 +106,9 @@ static bool take_time(struct prefix_context *context, struct line *line)
     struct text rest = line->message;
     struct civil_time time;
     bool bracketed = eat_char(&rest, '[');
-    if (!eat_civil_time(&rest, &time))
+    char first = text_first(rest);
+    bool names_month = first != to_lower(first);
+    if ((!names_month && !is_digit(first)) || !eat_civil_time(&rest, &time))
         return false;
     if (bracketed) {
         /* Celery: "[2026-12-25 11:30:41,316: INFO/MainProcess]". */
@@ -103,6 +124,8 @@ static bool take_time(struct prefix_context *context, struct line *line)
     line->message = rest;
     take_stream_name(line);
     take_syslog_origin(line);
+    if (names_month && line->message.ptr == rest.ptr)
+        take_syslog_tag(line);
     return true;
 }
 
@@ -222,8 +245,11 @@ static bool take_json_envelope(struct prefix_context *context, struct line *line
         return false;
     if (eat_through(&rest, "\"time\":\"") && eat_civil_time(&rest, &time))
         set_time(context, line, &time);
-    struct text message = buf_text(&context->unescaped);
-    while (text_ends(message, "\n") || text_ends(message, "\r"))
+    struct buf *unescaped = &context->unescaped;
+    if (unescaped->len)
+        buf_truncate(unescaped, clean_lines(unescaped->ptr, unescaped->len, false));
+    struct text message = buf_text(unescaped);
+    while (text_ends(message, "\n"))
         message.len--;
     line->message = message;
     return true;

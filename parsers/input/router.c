@@ -28,6 +28,7 @@ struct router {
     struct scanner scanner;
     struct prefix_context prefixes;
     uint64_t lines_done;
+    bool woke_last;       /* the line before held a trigger, so the next is likely to */
     struct text previous; /* in the block being fed, or else in previous_copy */
     struct buf previous_copy;
     struct held_line held;
@@ -102,7 +103,9 @@ static void feed_sink(struct router *router, struct sink *sink, uint32_t format_
         return;
     }
     set_open(router, sink, format_bit, result == FEED_OPEN);
-    if (sink->open && sink->format->feed_bulk && !line->prefix.present)
+    /* Lines taken in bulk are not searched for marks. */
+    const struct strings *marks = router->intake->marks;
+    if (sink->open && sink->format->feed_bulk && !line->prefix.present && !(marks && marks->count))
         router->bulk_sink = sink;
 }
 
@@ -177,6 +180,7 @@ static void feed_one_line(struct router *router, struct text *lines)
     line.unterminated = line.text.len == available;
     line.may_continue = !line.unterminated;
     uint32_t woken = scanner_match(&router->scanner, line.text);
+    router->woke_last = woken != 0;
     if (woken || router->open_mask || router->held.sink) {
         prefix_split(&router->prefixes, &line);
         dispatch(router, &line, woken);
@@ -239,7 +243,7 @@ void router_feed(struct router *router, struct text lines)
     while (lines.len && !failed(&router->intake->error)) {
         if (!router->held.sink && router->bulk_sink)
             feed_in_bulk(router, &lines);
-        else if (!router->held.sink && !router->open_mask)
+        else if (!router->held.sink && !router->open_mask && !router->woke_last)
             skip_to_candidate(router, &lines);
         if (lines.len)
             feed_one_line(router, &lines);

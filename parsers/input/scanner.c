@@ -62,17 +62,21 @@ void scanner_prepare(struct scanner *scanner)
     }
 }
 
-static uint32_t verify(const struct scanner *scanner, struct text text, size_t position)
+/* Adds to mask those of the literals that cover the sample at position. */
+static uint32_t verify(const struct scanner *scanner, struct text text, size_t position,
+                       uint32_t mask)
 {
     uint32_t gram = gram_at(text.ptr + position);
-    uint32_t mask = 0;
     for (uint16_t i = scanner->heads[hash_of(gram)]; i; i = scanner->probes[i - 1].next) {
         const struct scanner_probe *probe = &scanner->probes[i - 1];
-        if (probe->gram != gram || probe->offset > position)
+        if (probe->gram != gram || probe->offset > position || !(probe->literal->mask & ~mask))
             continue;
         struct text literal = probe->literal->text;
         struct text found = text_head(text_drop(text, position - probe->offset), literal.len);
-        if (text_equals_nocase(found, literal.ptr))
+        /* The last byte rules out most near misses, and nearly all hits are spelt exactly. */
+        if (found.len == literal.len &&
+            to_lower(found.ptr[found.len - 1]) == to_lower(literal.ptr[literal.len - 1]) &&
+            (text_same(found, literal) || text_equals_nocase(found, literal.ptr)))
             mask |= probe->literal->mask;
     }
     return mask;
@@ -96,7 +100,7 @@ const char *scanner_find(const struct scanner *scanner, struct text lines)
         at = next_candidate(scanner, lines, at);
         if (at + GRAM_BYTES > lines.len)
             return NULL;
-        if (verify(scanner, lines, at))
+        if (verify(scanner, lines, at, 0))
             return lines.ptr + at;
     }
 }
@@ -112,7 +116,7 @@ uint32_t scanner_match(const struct scanner *scanner, struct text line)
         at = next_candidate(scanner, line, at);
         if (at + GRAM_BYTES > line.len)
             return mask;
-        mask |= verify(scanner, line, at);
+        mask = verify(scanner, line, at, mask);
     }
 }
 

@@ -119,8 +119,9 @@ enum row_shape table_row_shape(const struct table_reader *table)
     size_t numbers = 0;
     for (int column = 0; (size_t)column < filled; column++)
         numbers += is_numeric(table_field(table, column));
+    /* Words alone, straight below the header, are its units. */
     if (table->field_count >= table->width && filled <= table->width)
-        return numbers || filled == table->width ? ROW_WHOLE : ROW_FOREIGN;
+        return numbers || (filled == table->width && table->rows_seen) ? ROW_WHOLE : ROW_FOREIGN;
     if (numbers < 2 && !is_numeric(table_field(table, 0)))
         return ROW_FOREIGN;
     return filled > table->width ? ROW_LONG : ROW_SHORT;

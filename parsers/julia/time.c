@@ -125,12 +125,12 @@ static bool read_part(struct text part, struct timing *timing)
            eat_size(&part, &timing->allocated) && part.len == 0;
 }
 
-/* "(37 allocations: 3.156 KiB, 45.84% gc time)" */
-static bool read_parts(struct text parts, struct timing *timing)
+/* "(37 allocations: 3.156 KiB, 45.84% gc time)". People who paste it add remarks after it. */
+static bool read_parts(struct text text, struct timing *timing)
 {
-    if (!eat_char(&parts, '(') || !text_ends(parts, ")"))
+    if (!eat_char(&text, '(') || !text_contains(text, ")"))
         return false;
-    parts.len--;
+    struct text parts = eat_field(&text, ')');
     do {
         if (!read_part(text_trim(eat_field(&parts, ',')), timing))
             return false;
@@ -195,16 +195,24 @@ static void report_broken(struct state *state, struct text parts, const struct l
                     excerpt(parts).text);
 }
 
-/* A label may hold anything, even "seconds", so the line is read from its end. */
+/* A label may hold anything, even a time, so the last one counts. Leaves what precedes it. */
+static struct text find_seconds(struct text *text)
+{
+    struct text seconds = text_of("");
+    const char *unit = text_contains(*text, SECONDS) ? text_find_last(*text, SECONDS) : NULL;
+    for (; unit; unit = seconds.len ? NULL : text_find_last(*text, SECONDS)) {
+        *text = text_between(text->ptr, unit);
+        seconds = take_seconds(text);
+    }
+    return seconds;
+}
+
 static enum feed_result read_timing(struct state *state, const struct line *line, struct sink *out)
 {
-    struct text text = line->message;
-    const char *unit = text_contains(text, SECONDS) ? text_find_last(text, SECONDS) : NULL;
-    if (!unit)
-        return FEED_IDLE;
-    struct text before = text_between(text.ptr, unit);
-    struct text parts = text_trim(text_drop(text, before.len + strlen(SECONDS)));
-    struct text seconds = take_seconds(&before);
+    struct text before = line->message;
+    struct text seconds = find_seconds(&before);
+    struct text parts =
+        text_trim(text_drop(line->message, before.len + seconds.len + strlen(SECONDS)));
     size_t number_len = seconds.len;
     struct timing timing = {0};
     if (!eat_amount(&seconds, &timing.wall_s) || (parts.len && parts.ptr[0] != '('))
