@@ -147,6 +147,12 @@ static void report_memory(const struct ghc_totals *totals, struct run *run)
         run_report(run, metric_plain(Q_NURSERY), totals->flags.nursery_bytes * capabilities);
 }
 
+void ghc_warn_of_concurrent_time(struct run *run)
+{
+    run_warn(run, "if this is GHC 8.10.2 to 9.2.1, the nonmoving collector's duration is "
+                  "really the process's CPU time; an eventlog has the true figure");
+}
+
 /* GHC prints zeros for these if there was no major collection to measure. */
 static void report_majors(const struct ghc_totals *totals, int oldest, struct run *run)
 {
@@ -164,8 +170,7 @@ static void report_majors(const struct ghc_totals *totals, int oldest, struct ru
     run_report(run, metric_of(oldest, Q_DURATION, STAT_MEAN), values[TOTAL_CONCURRENT_MEAN]);
     run_report(run, metric_of(oldest, Q_DURATION, STAT_MAX), values[TOTAL_CONCURRENT_MAX]);
     if (values[TOTAL_CONCURRENT] > 0 && !totals->concurrent_is_sound)
-        run_warn(run, "if this is GHC 8.10.2 to 9.2.1, the nonmoving collector's duration is "
-                      "really the process's CPU time; an eventlog has the true figure");
+        ghc_warn_of_concurrent_time(run);
 }
 
 void ghc_totals_report(const struct ghc_totals *totals, struct run *run)

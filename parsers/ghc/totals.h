@@ -79,6 +79,9 @@ bool ghc_totals_tell_of_gc(const struct ghc_totals *totals);
 /* Whether a printed number can be a time, which may be negative, or else a count or a size. */
 bool ghc_value_is_possible(struct decimal value, bool is_time);
 
+/* For a nonmoving collector's duration, where the version is not known. */
+void ghc_warn_of_concurrent_time(struct run *run);
+
 /* Stores the figures in the run, less those that are known to be wrong. */
 void ghc_totals_report(const struct ghc_totals *totals, struct run *run);
 
