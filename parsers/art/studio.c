@@ -1,4 +1,5 @@
 /* Android Studio's export of logcat: JSON whose messages go to the line formats, as in any log. */
+#include "model/dataset.h"
 #include "parsers/art/process.h"
 #include "parsers/input/json.h"
 #include "parsers/input/logcat.h"
@@ -100,7 +101,7 @@ static bool read_entry(struct json *json, struct entry *entry)
     return json_ok(json);
 }
 
-static void pass_on(const struct entry *entry, struct router *router, struct sink *out)
+static void pass_on(const struct entry *entry, struct router *router)
 {
     struct text package = logcat_known_package(buf_text(&entry->process));
     struct line line = {
@@ -119,19 +120,25 @@ static void pass_on(const struct entry *entry, struct router *router, struct sin
         line.message = text_trim(line.text);
         router_feed_split(router, &line);
     }
-    /* If the process has a run, this format is one of those that fed it. */
-    struct sink *process = sink_for_pid(out, entry->pid);
-    if (sink_listed_run(process))
-        sink_run(process);
 }
 
-static void read_messages(struct json *json, struct sink *out)
+/* Names this format among those that fed the process's run, if it has one, and lists the run. */
+static void claim_run(struct sink *process, struct run_list *runs)
+{
+    const struct run *run = sink_listed_run(process);
+    if (run && !strings_contain(&run->formats, sink_format(process)->name))
+        run_list_push(runs, sink_run(process));
+}
+
+static void read_messages(struct json *json, struct run_list *runs, struct sink *out)
 {
     struct router *router = router_create_within(out);
     struct entry entry = {0};
     json_enter_array(json);
-    while (!sink_failed(out) && json_next_item(json) && read_entry(json, &entry))
-        pass_on(&entry, router, out);
+    while (!sink_failed(out) && json_next_item(json) && read_entry(json, &entry)) {
+        pass_on(&entry, router);
+        claim_run(sink_for_pid(out, entry.pid), runs);
+    }
     router_destroy(router);
     buf_free(&entry.tag);
     buf_free(&entry.application);
@@ -144,19 +151,22 @@ static void read_export(void *state, struct stream *in, struct sink *out)
     (void)state;
     struct json json;
     struct text key;
+    struct run_list runs = {0};
     json_open(&json, in);
     json_enter_object(&json);
     while (!sink_failed(out) && json_next_key(&json, &key)) {
         if (text_equals(key, MESSAGES_KEY))
-            read_messages(&json, out);
+            read_messages(&json, &runs, out);
         else
             json_skip(&json);
     }
     sink_at_line(out, json.line);
-    if (json.cut_off)
-        sink_cut_off(out, "%s", json.error.message);
-    else if (!json_ok(&json))
-        sink_fail(out, "%s", json.error.message);
+    if (!json_ok(&json)) {
+        sink_damage(out, "%s%s", json.error.message, json.cut_off ? "" : ", so reading ends here");
+        for (size_t i = 0; i < runs.count; i++)
+            runs.items[i]->cut_off = true;
+    }
+    run_list_free(&runs);
     json_close(&json);
 }
 

@@ -115,11 +115,13 @@ static bool read_collector_line(struct timings *timings, const struct line *line
         const char *after = i == COLLECTOR_FREED && !counts_objects ? "" : row->after;
         struct text rest = named;
         double value = 0;
-        if (!eat(&rest, row->heading) || (i == COLLECTOR_COLLECTED && !counts_objects) ||
-            (*after && !eat_through(&rest, after)))
+        if (!eat(&rest, row->heading) || (i == COLLECTOR_COLLECTED && !counts_objects))
             continue;
         known = true;
-        if (read_value(rest, row->quantity, line, &value, out))
+        if (*after && !eat_through(&rest, after))
+            sink_damage(out, "expected \"%s\" in the timings dump, found %s", after,
+                        excerpt(rest).text);
+        else if (read_value(rest, row->quantity, line, &value, out))
             add_to_generation(timings, i, value);
     }
     return known;
@@ -132,7 +134,9 @@ static bool read_closing_line(struct timings *timings, const struct line *line, 
          row++) {
         struct text rest = line->message;
         double value = 0;
-        if (!eat_through(&rest, row->heading))
+        /* The sizes come early. Later on, such plain words are the app's own. */
+        if ((timings->complete && quantity_info(row->quantity)->unit == UNIT_BYTES) ||
+            !eat_through(&rest, row->heading))
             continue;
         known = true;
         timings->complete |= row->quantity == Q_BLOCKED;

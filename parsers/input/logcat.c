@@ -38,6 +38,18 @@ static bool is_name_char(char c)
     return is_word(c) || c == '.' || c == ':' || c == '-' || c == '?';
 }
 
+static bool is_in_number(char c)
+{
+    return is_digit(c) || c == '.' || c == ':' || c == '-';
+}
+
+/* As opposed to a number, a date or a time. */
+static bool is_name(struct text word)
+{
+    eat_while(&word, is_in_number);
+    return word.len > 0;
+}
+
 static bool eat_level(struct text *cursor, char follower)
 {
     if (cursor->len < 2 || cursor->ptr[1] != follower || !is_level(cursor->ptr[0]))
@@ -201,7 +213,7 @@ static bool take_studio_columns(struct text rest, bool has_thread, struct entry 
             entry->message = rest;
             return gap >= padding && (next_gap >= padding || rest.len == 0);
         }
-        if (word.len == 0 || next_gap == 0)
+        if (next_gap == 0 || !is_name(word))
             return false;
         if (names == 0)
             entry->tag = word;
