@@ -117,7 +117,15 @@ static void note_stream_fault(struct intake *intake, const struct stream_fault *
     }
 }
 
-static void parse(struct job *job, struct stream *in, const char *source)
+/* A checksum comes last, after all that a parser or an inner archive has any use for. */
+static void drain(struct stream *in)
+{
+    do
+        stream_skip(in, stream_buffered(in).len);
+    while (stream_fill(in));
+}
+
+static void parse(struct job *job, struct stream *in, const char *source, bool is_packed)
 {
     struct reader *reader = job->reader;
     struct intake intake;
@@ -138,30 +146,58 @@ static void parse(struct job *job, struct stream *in, const char *source)
     } else {
         lines_read(in, &intake, reader->only);
     }
+    if (is_packed && !failed(&intake.error))
+        drain(in);
     note_stream_fault(&intake, &in->fault);
     conclude(job, &intake);
 }
 
 static void unwrap(struct job *job, struct stream *in, const char *source, int depth);
 
+static void report_archive_fault(struct job *job, const char *source,
+                                 const struct stream_fault *fault, size_t runs_before)
+{
+    struct dataset *dataset = job->reader->dataset;
+    if (!failed(&fault->error) || job->reader->stopped)
+        return;
+    if (!fault->cut_off || job->reader->strict) {
+        fail(job->err, "%s: %s", source, fault->error.message);
+    } else if (dataset->runs.count == runs_before) {
+        fail(&job->why_empty, "%s: %s before any GC data", source, fault->error.message);
+    } else {
+        char *message = string_printf("%s: %s; files may be missing", source, fault->error.message);
+        for (size_t i = runs_before; i < dataset->runs.count; i++)
+            run_warn(dataset->runs.items[i], "%s", message);
+        strings_push(&dataset->warnings, utf8_printable(text_of(message)));
+        free(message);
+    }
+}
+
 static void read_members(struct job *job, struct stream *in, const char *source, int depth)
 {
+    const struct run_list *runs = &job->reader->dataset->runs;
+    size_t runs_before = runs->count;
     struct members *members = members_open(in);
     const char *name = NULL;
     struct stream member;
+    bool is_reported = false;
     while (!job->reader->stopped && members_next(members, &name, &member)) {
+        if (strcmp(name, "xl/workbook.xml") == 0)
+            fail(&job->why_empty, "%s: it is a spreadsheet; save it as CSV", source);
         char *member_source = string_printf("%s:%s", source, name);
+        size_t runs_before_member = runs->count;
         unwrap(job, &member, member_source, depth + 1);
+        is_reported = failed(&member.fault.error) && runs->count > runs_before_member;
         free(member_source);
         stream_close(&member);
     }
     const struct stream_fault *fault = members_fault(members);
-    if (failed(&fault->error) && fault->cut_off && !job->reader->strict) {
-        strings_push(&job->reader->dataset->warnings,
-                     string_printf("%s: %s", source, fault->error.message));
-    } else if (failed(&fault->error)) {
-        fail(job->err, "%s: %s", source, fault->error.message);
+    if (!failed(&fault->error) && depth > 0) {
+        drain(in);
+        fault = &in->fault;
     }
+    if (!is_reported)
+        report_archive_fault(job, source, fault, runs_before);
     members_close(members);
     job->has_bytes = true;
     job->is_binary = false;
@@ -180,7 +216,7 @@ static void unwrap(struct job *job, struct stream *in, const char *source, int d
         unwrap(job, &inner, source, depth + 1);
         stream_close(&inner);
     } else {
-        parse(job, in, source);
+        parse(job, in, source, depth > 0);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
@@ -12,7 +13,8 @@ struct members {
     struct archive *archive;
     struct stream *in;
     char *name;
-    bool broken; /* libarchive can go no further */
+    locale_t utf8; /* libarchive drops a name that the locale cannot spell; or 0 */
+    bool broken;   /* libarchive can go no further */
     struct stream_fault fault;
 };
 
@@ -42,6 +44,7 @@ static struct members *open_with(struct stream *in, int (*filter)(struct archive
 {
     struct members *members = mem_zeroed(1, sizeof *members);
     members->in = in;
+    members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     members->archive = archive_read_new();
     if (!members->archive)
         mem_exhausted();
@@ -56,7 +59,9 @@ static struct members *open_with(struct stream *in, int (*filter)(struct archive
 static struct archive_entry *next_entry(struct members *members)
 {
     struct archive_entry *entry = NULL;
+    locale_t own = uselocale(members->utf8);
     int status = members->broken ? ARCHIVE_EOF : archive_read_next_header(members->archive, &entry);
+    uselocale(own);
     if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
         return entry;
     if (status != ARCHIVE_EOF)
@@ -77,6 +82,8 @@ static size_t read_entry(void *context, char *into, size_t room, struct stream_f
         return (size_t)count;
     note_fault(members, fault);
     members->broken = count == ARCHIVE_FATAL;
+    if (members->broken)
+        members->fault = *fault;
     return 0;
 }
 
@@ -157,6 +164,8 @@ const struct stream_fault *members_fault(const struct members *members)
 void members_close(struct members *members)
 {
     archive_read_free(members->archive);
+    if (members->utf8)
+        freelocale(members->utf8);
     free(members->name);
     free(members);
 }

@@ -19,7 +19,7 @@ struct members *members_open(struct stream *in);
 /* Opens the next regular file. Close it before the next call, until which *name is valid. */
 bool members_next(struct members *members, const char **name, struct stream *contents);
 
-/* A fault between members; one inside a member is on that member's stream. */
+/* Why the archive ended early. If that was inside a member, it is on that stream too. */
 const struct stream_fault *members_fault(const struct members *members);
 void members_close(struct members *members);
 

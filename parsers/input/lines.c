@@ -48,6 +48,14 @@ static void pass_on(struct splitter *splitter, size_t len)
     stream_skip(splitter->in, len);
 }
 
+/* Reads are far shorter than the limit, so no later line in the buffer can pass it. */
+static bool starts_with_long_line(const struct splitter *splitter, size_t whole_len)
+{
+    struct text text = stream_buffered(splitter->in);
+    return text.len > LINE_BYTES_MAX &&
+           (whole_len == 0 || !text_contains(text_head(text, LINE_BYTES_MAX + 1), "\n"));
+}
+
 static void skip_long_line(struct splitter *splitter)
 {
     router_skip_line(splitter->router, "this line is longer than 16 MiB, which is the limit");
@@ -76,12 +84,13 @@ void lines_read(struct stream *in, struct intake *intake, const struct format *o
     bool more = true;
     while (more && !failed(&intake->error)) {
         size_t len = whole_lines_length(&splitter);
+        if (starts_with_long_line(&splitter, len)) {
+            skip_long_line(&splitter);
+            continue;
+        }
         if (len)
             pass_on(&splitter, len);
-        if (splitter.searched > LINE_BYTES_MAX)
-            skip_long_line(&splitter);
-        else
-            more = stream_fill(in);
+        more = stream_fill(in);
     }
     if (!more)
         pass_on(&splitter, last_lines_length(&splitter, intake));
