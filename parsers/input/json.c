@@ -47,10 +47,13 @@ static bool take(struct json *json, char c)
 
 static bool take_word(struct json *json, const char *word)
 {
-    if (json_peek(json) != word[0] || !text_starts(stream_peek(json->in, strlen(word)), word))
+    if (json_peek(json) != word[0])
         return false;
-    stream_skip(json->in, strlen(word));
-    return true;
+    struct text found = text_head(stream_peek(json->in, strlen(word)), strlen(word));
+    if (memcmp(found.ptr, word, found.len) != 0)
+        return false;
+    stream_skip(json->in, found.len);
+    return found.len == strlen(word) || expected(json, word);
 }
 
 static bool enter(struct json *json, char opener, const char *what)
@@ -312,8 +315,7 @@ static bool search_head(struct text head, const char *key, char opener, bool *go
         if (!found)
             json_skip(&json);
     }
-    /* A word such as "true" that is cut in two fails just before the end. */
-    *goes_on = json.cut_off || (!json_ok(&json) && stream_buffered(&in).len < strlen("false"));
+    *goes_on = json.cut_off;
     json_close(&json);
     stream_close(&in);
     return found;
@@ -330,12 +332,17 @@ static char first_after_white(struct text head)
     return text_first(head);
 }
 
-bool json_head_is_short(struct text head)
+bool json_head_goes_on(struct text head)
 {
     bool goes_on = first_after_white(head) == '\0';
     if (first_after_white(head) == '{')
         search_head(head, NULL, '\0', &goes_on);
-    return goes_on && head.len < HEAD_BYTES;
+    return goes_on;
+}
+
+bool json_head_is_short(struct text head)
+{
+    return head.len < HEAD_BYTES && json_head_goes_on(head);
 }
 
 bool json_head_has_key(struct text head, const char *key, char opener)

@@ -64,7 +64,10 @@ bool json_skip(struct json *json);
 /* Appends a string's contents from just after its opening quote, and moves past the closing one. */
 bool json_unescape(struct text *cursor, struct buf *out);
 
-/* Whether head starts an object that goes on past it, and is under the 64 KiB looked at. */
+/* Whether head starts an object that goes on past it, or past the 64 KiB looked at. */
+bool json_head_goes_on(struct text head);
+
+/* Whether it goes on, and head is under those 64 KiB. */
 bool json_head_is_short(struct text head);
 
 /* Whether that object has the key at its top level, with a value that starts with `opener`. */

@@ -1,0 +1,90 @@
+/* The types and variables of a snapshot from Node or Chrome. */
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "parsers/snapshot/dialect.h"
+
+static bool name_is_type(struct text kind)
+{
+    return text_equals(kind, "object") || text_equals(kind, "native") ||
+           text_equals(kind, "synthetic");
+}
+
+static uint32_t add_class(struct snapshot *snapshot, struct text kind, uint32_t name)
+{
+    char *anonymous = string_printf("(%.*s)", TEXT_ARG(kind));
+    struct node_class made = {
+        .machinery = text_equals(kind, "code") || text_equals(kind, "object shape") ||
+                     text_equals(kind, "synthetic"),
+    };
+    made.base = made.type = name_for_group(
+        snapshot, name_is_type(kind) ? snapshot_text(snapshot, name) : text_of(anonymous));
+    made.kind = name_for_group(snapshot, kind);
+    free(anonymous);
+    return snapshot_add_class(snapshot, made);
+}
+
+/* Gives the node a twin of its class, which is grouped with it. */
+static void mark_machinery(struct snapshot *snapshot, uint32_t node)
+{
+    struct node_class twin = *snapshot_class(snapshot, node);
+    if (twin.machinery)
+        return;
+    twin.machinery = true;
+    snapshot->node_classes[node] = snapshot_add_class(snapshot, twin);
+}
+
+void v8_classify(struct snapshot *snapshot, const struct strings *types)
+{
+    struct intern known = {0}; /* numbered as the classes are */
+    for (uint32_t node = 0; node < snapshot->node_count; node++) {
+        struct text kind = text_of(types->items[snapshot->node_classes[node]]);
+        uint32_t key[] = {snapshot->node_classes[node],
+                          name_is_type(kind) ? snapshot->node_names[node] : 0};
+        snapshot->node_classes[node] = intern_add(&known, (struct text){(char *)key, sizeof key});
+        if (known.count > snapshot->class_count)
+            add_class(snapshot, kind, snapshot->node_names[node]);
+    }
+    intern_free(&known);
+}
+
+static bool is_named(const struct snapshot *snapshot, uint32_t node, const char *start)
+{
+    return node != NODE_NONE &&
+           text_starts(snapshot_text(snapshot, snapshot->node_names[node]), start);
+}
+
+/* The global objects, to which the root has shortcuts, and the scopes of scripts and modules. */
+static bool *find_top_scopes(const struct snapshot *snapshot)
+{
+    bool *is_scope = mem_zeroed(snapshot->node_count, sizeof *is_scope);
+    uint32_t previous = name_if_used(snapshot, "previous");
+    for (uint32_t edge = 0; edge < snapshot->first_edges[1]; edge++)
+        is_scope[snapshot->edge_targets[edge]] |= snapshot->edge_kinds[edge] == EDGE_SHORTCUT;
+    for (uint32_t node = 0; node < snapshot->node_count; node++) {
+        is_scope[node] |=
+            is_named(snapshot, node, "system / Context") &&
+            is_named(snapshot, follow_edge(snapshot, node, previous), "system / NativeContext");
+    }
+    return is_scope;
+}
+
+void v8_find_variables(struct snapshot *snapshot)
+{
+    bool *is_scope = find_top_scopes(snapshot);
+    for (uint32_t node = 0; node < snapshot->node_count; node++) {
+        if (is_scope[node] || is_named(snapshot, node, "system / NativeContext"))
+            mark_machinery(snapshot, node);
+    }
+    for (uint32_t node = 0; node < snapshot->node_count; node++) {
+        uint32_t end = is_scope[node] ? snapshot->first_edges[node + 1] : 0;
+        for (uint32_t edge = snapshot->first_edges[node]; edge < end; edge++) {
+            struct variable variable = {VARIABLE_RUNTIME, snapshot->edge_labels[edge],
+                                        snapshot->edge_targets[edge]};
+            if (snapshot->edge_kinds[edge] == EDGE_FIELD &&
+                !snapshot_class(snapshot, variable.value)->machinery)
+                snapshot_add_variable(snapshot, variable);
+        }
+    }
+    free(is_scope);
+}

@@ -1,0 +1,155 @@
+#include "analysis/heap_diff.h"
+
+#include <stdlib.h>
+
+#include "base/mem.h"
+
+#define TYPE_NONE UINT32_MAX
+
+/*
+ * The earlier snapshot's objects, by id and type: a freed address can go to a new object, and the
+ * type tells most such pairs apart.
+ */
+struct census {
+    const struct snapshot *snapshot;
+    uint32_t *slots; /* open addressing: a node + 1, or 0 */
+    size_t slot_count;
+};
+
+static uint32_t *slot_of(const struct census *census, uint64_t id, uint32_t type)
+{
+    uint64_t hash = (id ^ (uint64_t)type << 40) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash ^ hash >> 32) * UINT64_C(0xBF58476D1CE4E5B9);
+    for (size_t i = (size_t)(hash ^ hash >> 32);; i++) {
+        uint32_t *slot = &census->slots[i & (census->slot_count - 1)];
+        if (*slot == 0 || (census->snapshot->ids[*slot - 1] == id &&
+                           snapshot_class(census->snapshot, *slot - 1)->type == type))
+            return slot;
+    }
+}
+
+static struct census take_census(const struct snapshot *snapshot)
+{
+    struct census census = {.snapshot = snapshot, .slot_count = 2};
+    while (census.slot_count / 2 < snapshot->node_count)
+        census.slot_count *= 2;
+    census.slots = mem_zeroed(census.slot_count, sizeof *census.slots);
+    for (uint32_t node = 0; node < snapshot->node_count; node++)
+        *slot_of(&census, snapshot->ids[node], snapshot_class(snapshot, node)->type) = node + 1;
+    return census;
+}
+
+/* Types and code stay for as long as a process lives; in another they have other ids. */
+static bool *find_fresh(const struct snapshot *before, const struct snapshot *after)
+{
+    uint32_t *old_types = mem_zeroed(after->class_count, sizeof *old_types);
+    for (size_t i = 0; i < after->class_count; i++) {
+        old_types[i] = TYPE_NONE;
+        intern_find(&before->names, snapshot_text(after, after->classes[i].type), &old_types[i]);
+    }
+    struct census census = take_census(before);
+    bool *fresh = mem_zeroed(after->node_count, sizeof *fresh);
+    size_t lasting = 0;
+    size_t survivors = 0;
+    for (uint32_t node = 0; node < before->node_count; node++)
+        lasting += snapshot_class(before, node)->machinery;
+    for (uint32_t node = 0; node < after->node_count; node++) {
+        fresh[node] = !*slot_of(&census, after->ids[node], old_types[after->node_classes[node]]);
+        survivors += !fresh[node] && snapshot_class(after, node)->machinery;
+    }
+    free(census.slots);
+    free(old_types);
+    if (survivors * 2 > lasting)
+        return fresh;
+    free(fresh);
+    return NULL;
+}
+
+void heap_subject_init(struct heap_subject *subject, struct snapshot *before,
+                       struct snapshot *after)
+{
+    *subject = (struct heap_subject){.before = before, .after = after};
+    if (before && snapshot_has_graph(before) && snapshot_has_graph(after))
+        subject->fresh = find_fresh(before, after);
+}
+
+void heap_subject_free(struct heap_subject *subject)
+{
+    free(subject->fresh);
+    subject->fresh = NULL;
+}
+
+static void push_change(struct groups *changes, struct group after, const struct group *before)
+{
+    after.count -= before->count;
+    after.shallow_bytes -= before->shallow_bytes;
+    after.retained_bytes -= before->retained_bytes;
+    bool held_only = changes->grouping == GROUP_BY_VARIABLE;
+    if (after.count || after.shallow_bytes || (after.retained_bytes && !held_only))
+        groups_push(changes, after);
+}
+
+static struct groups subtract(const struct groups *after, const struct groups *before)
+{
+    struct groups changes = {.grouping = after->grouping,
+                             .complete = after->complete && before->complete};
+    struct intern names = {0}; /* numbered as `before` is */
+    for (size_t i = 0; i < before->count; i++)
+        intern_add(&names, before->items[i].name);
+    bool *paired = mem_zeroed(before->count, sizeof *paired);
+    for (size_t i = 0; i < after->count; i++) {
+        uint32_t partner = 0;
+        if (intern_find(&names, after->items[i].name, &partner)) {
+            paired[partner] = true;
+            push_change(&changes, after->items[i], &before->items[partner]);
+        } else if (before->complete) {
+            push_change(&changes, after->items[i], &(struct group){0});
+        }
+    }
+    for (size_t i = 0; i < before->count && after->complete; i++) {
+        const struct group *gone = &before->items[i];
+        struct group nothing = {.name = gone->name, .own = gone->own, .example = NODE_NONE};
+        if (!paired[i])
+            push_change(&changes, nothing, gone);
+    }
+    free(paired);
+    intern_free(&names);
+    return changes;
+}
+
+struct groups heap_subject_groups(const struct heap_subject *subject, enum grouping grouping,
+                                  struct scope scope)
+{
+    scope.fresh = subject->fresh;
+    struct groups after = heap_groups(subject->after, grouping, scope);
+    if (!subject->before)
+        return after;
+    scope.fresh = NULL;
+    struct groups before = heap_groups(subject->before, grouping, scope);
+    struct groups changes = subtract(&after, &before);
+    groups_sort(&changes, grouping == GROUP_BY_VARIABLE ? ORDER_SHALLOW : ORDER_RETAINED);
+    groups_free(&before);
+    groups_free(&after);
+    return changes;
+}
+
+enum grouping heap_subject_grouping(const struct heap_subject *subject, enum grouping wanted)
+{
+    if (subject->before && !snapshot_has_graph(subject->before))
+        return subject->before->stored.groups.grouping;
+    return snapshot_has_graph(subject->after) ? wanted : subject->after->stored.groups.grouping;
+}
+
+struct groups heap_subject_contents(const struct heap_subject *subject, struct text variable)
+{
+    struct scope scope = {.names[GROUP_BY_VARIABLE] = variable};
+    struct groups types = heap_subject_groups(subject, GROUP_BY_TYPE, scope);
+    groups_sort(&types, ORDER_COUNT);
+    struct groups contents = groups_select(&types, NULL, true, 1);
+    if (contents.count && contents.items[0].count <= 0)
+        contents.count = 0;
+    if (types.count && types.items[0].count > (contents.count ? contents.items[0].count : 0))
+        groups_push(&contents, types.items[0]);
+    groups_free(&types);
+    return contents;
+}
