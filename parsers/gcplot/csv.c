@@ -305,7 +305,7 @@ static void settle(void *opaque, struct sink *out)
     const struct sheet *sheet = &((struct state *)opaque)->sheet;
     for (size_t i = 0; i < sheet->run_count; i++) {
         struct run *run = sheet->runs[i].run;
-        if (sheet->runs[i].end_ns == TIME_NONE || run->records.count || run->sampled ||
+        if (!sheet->runs[i].ended || run->records.count || run->sampled ||
             figures_find(&run->totals, metric_collections(GEN_ALL)) ||
             figures_find(&run->totals, metric_collections(0)))
             continue;

@@ -45,10 +45,9 @@ static void read_end(struct sheet *sheet, struct sheet_run *entry)
 {
     struct run *run = entry->run;
     int64_t end_ns = TIME_NONE;
-    if (!read_elapsed(sheet, entry, &end_ns) || end_ns == TIME_NONE)
-        return;
-    entry->end_ns = end_ns;
-    run_report(run, metric_plain(Q_WALL), (double)(end_ns - entry->origin_ns) / 1e9);
+    entry->ended = true;
+    if (read_elapsed(sheet, entry, &end_ns) && end_ns != TIME_NONE)
+        run_report(run, metric_plain(Q_WALL), (double)(end_ns - entry->origin_ns) / 1e9);
 }
 
 static void read_total(struct sheet *sheet, struct sheet_run *entry)

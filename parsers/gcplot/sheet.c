@@ -99,7 +99,7 @@ struct sheet_run *sheet_add_run(struct sheet *sheet, struct text key, struct att
     sheet->runs =
         mem_grow(sheet->runs, &sheet->run_capacity, sheet->run_count + 1, sizeof *sheet->runs);
     sheet->runs[sheet->run_count] =
-        (struct sheet_run){.sink = sink, .run = run, .origin_ns = TIME_NONE, .end_ns = TIME_NONE};
+        (struct sheet_run){.sink = sink, .run = run, .origin_ns = TIME_NONE};
     return &sheet->runs[sheet->run_count++];
 }
 
@@ -141,7 +141,7 @@ void sheet_finish(struct sheet *sheet)
         /* A spreadsheet may have sorted the rows by anything. */
         if (!entry->declared)
             records_sort_by_start(&entry->run->records);
-        else if (entry->end_ns == TIME_NONE)
+        else if (!entry->ended)
             entry->run->cut_off = true;
     }
 }

@@ -11,7 +11,7 @@ struct sheet_run {
     struct run *run;
     int64_t origin_ns;
     bool declared;  /* by a #run line, so an #end line is due */
-    int64_t end_ns; /* from the #end line, or TIME_NONE */
+    bool ended;
     struct calendar calendar;
 };
 

@@ -1,0 +1,52 @@
+#include "record/descriptor.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+bool fd_write(int fd, struct text bytes)
+{
+    while (bytes.len) {
+        ssize_t count = write(fd, bytes.ptr, bytes.len);
+        if (count >= 0)
+            bytes = text_drop(bytes, (size_t)count);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+enum fd_read_result fd_read(int fd, struct buf *into)
+{
+    /* All that a pipe holds, so that one write is never split between two reads. */
+    char bytes[64 * 1024];
+    ssize_t count = read(fd, bytes, sizeof bytes);
+    if (count <= 0)
+        return count < 0 && (errno == EAGAIN || errno == EINTR) ? FD_EMPTY : FD_ENDED;
+    buf_add(into, (struct text){bytes, (size_t)count});
+    return FD_READ;
+}
+
+void buf_keep_rest(struct buf *buf, struct text rest)
+{
+    if (rest.len)
+        memmove(buf->ptr, rest.ptr, rest.len);
+    buf_truncate(buf, rest.len);
+}
+
+bool eat_whole_line(struct text *cursor, struct text *line)
+{
+    if (!text_contains(*cursor, "\n"))
+        return false;
+    *line = eat_field(cursor, '\n');
+    return true;
+}
+
+void fd_close(int *fd)
+{
+    if (*fd != NO_FD)
+        close(*fd);
+    *fd = NO_FD;
+}

@@ -1,0 +1,26 @@
+/* Whole writes, and reads that never wait. */
+#ifndef GCPLOT_RECORD_DESCRIPTOR_H
+#define GCPLOT_RECORD_DESCRIPTOR_H
+
+#include "base/buf.h"
+
+enum { NO_FD = -1 };
+
+/* On failure errno says why. */
+bool fd_write(int fd, struct text bytes);
+
+enum fd_read_result { FD_READ, FD_EMPTY, FD_ENDED };
+
+/* Appends what one read gives. The descriptor must not block. */
+enum fd_read_result fd_read(int fd, struct buf *into);
+
+/* Keeps only `rest`, which is the end of the buffer. */
+void buf_keep_rest(struct buf *buf, struct text rest);
+
+/* Takes a whole line, without its end. False if there is none. */
+bool eat_whole_line(struct text *cursor, struct text *line);
+
+/* Closes *fd unless it is NO_FD, which it then becomes. */
+void fd_close(int *fd);
+
+#endif

@@ -1,0 +1,270 @@
+/*
+ * Records GHC programs through GHCRTS. -S on stderr works however they were linked, and loses
+ * nothing to a kill. An eventlog tells more, so where one is safe it is asked for as well, and is
+ * saved instead if it turns out whole.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "parsers/reader.h"
+#include "record/ghc_binary.h"
+#include "record/ghc_lines.h"
+#include "record/recorder.h"
+#include "record/transcript.h"
+
+/* Rows are told apart by their process's age, which needs starts at least this far apart. */
+#define DISTINCT_STARTS_NS (50 * NS_PER_MS)
+
+struct haskell {
+    struct transcript *transcript;
+    int64_t clock_start_ns; /* what its rows count from */
+    bool is_subject;        /* the command's own program, whose start and end are measured */
+    bool is_doubtful;       /* it may have been given another's rows */
+    bool has_header;
+    bool is_complete;
+    struct haskell *next;
+};
+
+struct state {
+    struct execution *execution;
+    struct ghc_binary binary;
+    struct buf user_flags; /* each between a blank and a quote, as the runtime prints them */
+    bool user_wants_stats; /* then what the runtime prints is theirs, and is passed on */
+    char *eventlog_path;   /* or NULL */
+    enum ghc_stage stage;
+    struct haskell *processes; /* not yet saved; the latest first */
+    struct haskell *speaker;   /* of the latest row, or NULL */
+    size_t started_count;
+};
+
+static bool recognises(const char *word, const char *path)
+{
+    (void)word;
+    return ghc_binary_inspect(path).is_ghc;
+}
+
+static void gather_user_flags(struct state *state)
+{
+    const struct execution *execution = state->execution;
+    const char *variable = getenv("GHCRTS");
+    for (struct text rest = text_of(variable ? variable : ""); rest.len;) {
+        struct text flag = eat_field(&rest, ' ');
+        buf_printf(&state->user_flags, " '%.*s'", TEXT_ARG(flag));
+    }
+    bool inside = false;
+    for (char *const *word = execution->options->command + execution->subject + 1;
+         *word && strcmp(*word, "--RTS") != 0 && strcmp(*word, "--") != 0; word++) {
+        if (strcmp(*word, "+RTS") == 0 || strcmp(*word, "-RTS") == 0)
+            inside = **word == '+';
+        else if (inside)
+            buf_printf(&state->user_flags, " '%s'", *word);
+    }
+}
+
+static bool user_gave(const struct state *state, const char *flag)
+{
+    return text_contains(buf_text(&state->user_flags), label_printf(" '%s", flag).text);
+}
+
+static struct haskell *add_process(struct state *state, int64_t arrival_ns)
+{
+    const struct execution *execution = state->execution;
+    struct haskell *process = mem_zeroed(1, sizeof *process);
+    process->is_subject = state->started_count++ == 0 && state->binary.is_ghc;
+    process->clock_start_ns = arrival_ns;
+    char *label = process->is_subject || state->started_count == 1
+                      ? mem_string(execution->command_line)
+                      : string_printf("Haskell process %zu", state->started_count);
+    process->transcript = transcript_open(
+        execution->journal, RUNTIME_GHC,
+        process->is_subject && execution->subject == 0 ? execution->child.pid : PID_NONE, label,
+        process->is_subject ? execution->child.begin_ns : arrival_ns);
+    free(label);
+    if (process->is_subject) {
+        /* The line that a stats file starts with tells the parser of -G and -A. */
+        char *line = string_printf("'program' +RTS%s '-S' ", buf_string(&state->user_flags));
+        transcript_feed(process->transcript, text_of(line), arrival_ns);
+        free(line);
+    }
+    struct haskell *latest = state->processes;
+    if (latest && !latest->is_complete && arrival_ns - latest->clock_start_ns < DISTINCT_STARTS_NS)
+        latest->is_doubtful = process->is_doubtful = true;
+    process->next = latest;
+    return state->processes = process;
+}
+
+/* Rows carry no pid, but each tells how long ago its process started. */
+static struct haskell *process_of_row(const struct state *state, int64_t start_ns)
+{
+    struct haskell *best = NULL;
+    for (struct haskell *each = state->processes; each; each = each->next) {
+        if (!each->is_complete && (!best || imaxabs(each->clock_start_ns - start_ns) <
+                                                imaxabs(best->clock_start_ns - start_ns)))
+            best = each;
+    }
+    return best;
+}
+
+static void take_line(void *context, struct text *bytes, int64_t arrival_ns, struct buf *own)
+{
+    struct state *state = context;
+    struct text line = eat_field(bytes, '\n');
+    struct ghc_line found = ghc_line_classify(&state->stage, line);
+    bool is_shown = found.kind == GHC_OWN || state->user_wants_stats;
+    buf_add(own, text_head(line, is_shown ? line.len : found.own_length));
+    buf_puts(own, is_shown ? "\n" : "");
+    if (found.kind == GHC_REFUSAL) {
+        fail(&state->execution->why_nothing,
+             "the program was linked with -rtsopts=none, so it refuses GHCRTS; link it with -rtsopts");
+    }
+    if (found.kind == GHC_REFUSAL || found.kind == GHC_TRAILER ||
+        (found.kind == GHC_OWN && !state->user_wants_stats))
+        return;
+    if (found.kind == GHC_ROW)
+        state->speaker = process_of_row(state, arrival_ns - (int64_t)(found.elapsed_ns % VALUE_MAX));
+    bool is_new = found.kind == GHC_HEADER && !(state->user_wants_stats && state->speaker);
+    if (is_new || (!state->speaker && (found.kind == GHC_ROW || state->user_wants_stats)))
+        state->speaker = add_process(state, arrival_ns);
+    if (!state->speaker)
+        return;
+    state->speaker->has_header |= found.kind == GHC_HEADER;
+    transcript_feed(state->speaker->transcript,
+                    text_drop(line, found.kind == GHC_OWN ? 0 : found.own_length), arrival_ns);
+    if (found.kind == GHC_LAST && !state->user_wants_stats) {
+        state->speaker->is_complete = true;
+        state->speaker = NULL;
+    }
+}
+
+static bool awaits_rest(void *context, struct text start)
+{
+    const struct state *state = context;
+    return state->stage == GHC_IN_SUMMARY || ghc_line_is_half_row(start);
+}
+
+static bool prepare(void *opaque, struct execution *execution, struct error *err)
+{
+    (void)err;
+    struct state *state = opaque;
+    state->execution = execution;
+    state->binary = ghc_binary_inspect(execution->subject_path);
+    if (state->binary.is_setuid) {
+        fail(&execution->why_nothing, "a setuid or setgid program would not start with GHCRTS");
+        return true;
+    }
+    gather_user_flags(state);
+    state->user_wants_stats = user_gave(state, "-s") || user_gave(state, "-S") || user_gave(state, "-t");
+    const char *variable = getenv("GHCRTS");
+    struct buf flags = {0};
+    buf_printf(&flags, "GHCRTS=%s%s", variable ? variable : "", state->user_wants_stats ? "" : " -S");
+    /* A descendant without an eventlog would refuse to start, and one with would overwrite it. */
+    if (state->binary.has_eventlog && !state->binary.starts_programs && !user_gave(state, "-l") &&
+        !user_gave(state, "-ol")) {
+        state->eventlog_path = string_printf("%s/eventlog", execution->folder);
+        buf_printf(&flags, " -l-agu -ol%s", state->eventlog_path);
+    }
+    execution->variable = buf_take(&flags);
+    execution->sieve = (struct sieve){take_line, awaits_rest, state};
+    return true;
+}
+
+/* The eventlog's run if it is whole, with what only the summary tells; or NULL. */
+static struct run *read_eventlog(const struct state *state, const struct run *trace,
+                                 struct dataset *dataset)
+{
+    struct reader reader = {.dataset = dataset, .strict = true};
+    struct error ignored = {""};
+    if (!state->eventlog_path || !reader_read_path(&reader, state->eventlog_path, false, &ignored))
+        return NULL;
+    struct run *run = dataset->runs.items[0];
+    if (run->cut_off || (trace->records.count && trace->records.count != run->records.count))
+        return NULL;
+    for (size_t i = 0; i < trace->totals.count; i++) {
+        struct figure figure = trace->totals.items[i];
+        enum quantity quantity = figure.metric.quantity;
+        if (quantity == Q_CPU || quantity == Q_GC_CPU || quantity == Q_STARTUP || quantity == Q_SHUTDOWN)
+            run_put(run, figure);
+    }
+    return run;
+}
+
+static void save_process(struct state *state, struct haskell *process)
+{
+    const struct child *child = &state->execution->child;
+    struct dataset eventlog = {0};
+    struct run *run = transcript_end(process->transcript);
+    const struct run *better = process->is_subject ? read_eventlog(state, run, &eventlog) : NULL;
+    if (process->is_doubtful) {
+        run->sampled = true;
+        run_warn(run, "another Haskell process started with it, and their rows may be mixed up");
+    }
+    int64_t end_ns = process->is_complete ? process->transcript->arrival_ns : TIME_NONE;
+    /* Only after a header does the lack of rows mean that nothing was collected. */
+    if (better || run->records.count || run->totals.count || process->has_header)
+        transcript_save(process->transcript, better, process->is_subject ? child->end_ns : end_ns);
+    if (state->speaker == process)
+        state->speaker = NULL;
+    dataset_free(&eventlog);
+    transcript_destroy(process->transcript);
+    free(process);
+}
+
+/* The oldest first, which is the order that runs are listed in. */
+static void collect_from(struct state *state, struct haskell **link, bool is_over)
+{
+    struct haskell *process = *link;
+    if (!process)
+        return;
+    collect_from(state, &process->next, is_over);
+    if (is_over || (process->is_complete && !process->is_subject)) {
+        *link = process->next;
+        save_process(state, process);
+    } else if (!state->eventlog_path && !state->user_wants_stats) {
+        transcript_save_rows(process->transcript);
+    }
+}
+
+static size_t collect(void *opaque)
+{
+    struct state *state = opaque;
+    collect_from(state, &state->processes, false);
+    return 0;
+}
+
+static void explain_nothing(const struct state *state)
+{
+    struct error *why = &state->execution->why_nothing;
+    if (state->user_wants_stats) {
+        fail(why, "the command's own -s, -S or -t sends the statistics elsewhere; leave it out, or "
+                  "give gcplot the file that it wrote");
+    } else if (user_gave(state, "-T")) {
+        fail(why, "+RTS -T overrides the -S that gcplot adds; leave it out, as -S implies it");
+    } else if (state->binary.is_ghc) {
+        fail(why, "the program ignores GHCRTS, as it does if linked with -rtsopts=ignoreAll; link "
+                  "it with -rtsopts");
+    }
+    fail(why, "no Haskell program wrote its statistics to the command's stderr. One that was linked "
+              "with -rtsopts=ignoreAll ignores GHCRTS");
+}
+
+static void finish(void *opaque)
+{
+    struct state *state = opaque;
+    /* The user's own flags may have silenced stderr, which leaves the eventlog. */
+    if (state->eventlog_path && state->started_count == 0)
+        add_process(state, state->execution->child.begin_ns);
+    collect_from(state, &state->processes, true);
+    explain_nothing(state);
+    buf_free(&state->user_flags);
+    free(state->eventlog_path);
+}
+
+const struct recorder ghc_recorder = {
+    .runtime = RUNTIME_GHC,
+    .state_size = sizeof(struct state),
+    .recognises = recognises,
+    .prepare = prepare,
+    .collect = collect,
+    .finish = finish,
+};

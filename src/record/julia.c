@@ -1,0 +1,281 @@
+/*
+ * Records Julia by loading hooks/gcplot_hook.jl with -L, which switches its GC log on. The log has
+ * no clock, so each line is timed as it arrives: on stderr, or from a worker in a file of its own.
+ */
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "record/descendant.h"
+#include "record/descriptor.h"
+#include "record/recorder.h"
+#include "record/scratch.h"
+#include "record/transcript.h"
+
+#define HOOK_NAME "gcplot_hook.jl"
+#define HOOK_PREFIX "gcplot-hook: "
+#define GC_PREFIX "GC: pause "
+
+static const unsigned char gcplot_hook_jl[] = {
+#include "gcplot_hook.jl.inc"
+};
+
+struct julia {
+    struct execution *execution;
+    struct transcript *transcript; /* NULL until the hook has spoken, and again once saved */
+    bool newline_first;            /* the runtime starts each GC line with one */
+    bool has_totals;
+    uint64_t allocated_bytes;
+    uint64_t collections;
+    uint64_t gc_ns;
+    struct tap file; /* a worker's */
+};
+
+struct state {
+    struct julia main;
+    struct intern file_names;
+    struct julia **workers; /* by number in file_names */
+    size_t capacity;
+};
+
+static bool is_julia(const char *word)
+{
+    struct text name = text_of(path_base(word));
+    return eat(&name, "julia") && (!is_letter(text_first(name)) || text_equals(name, "launcher"));
+}
+
+/* If it is a script for Julia, the words that its #! line puts before it. */
+static bool read_shebang(const char *path, struct strings *words)
+{
+    struct buf head = {0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd != NO_FD)
+        fd_read(fd, &head);
+    fd_close(&fd);
+    struct text rest = buf_text(&head);
+    struct text line = eat(&rest, "#!") ? eat_field(&rest, '\n') : text_of("");
+    for (line = text_trim(line); line.len; eat_blanks(&line)) {
+        char *word = text_copy(eat_field(&line, ' '));
+        if (words->count == 0 && (strcmp(path_base(word), "env") == 0 || strcmp(word, "-S") == 0))
+            free(word);
+        else
+            strings_push(words, word);
+    }
+    buf_free(&head);
+    if (words->count && is_julia(words->items[0]))
+        return true;
+    strings_free(words);
+    return false;
+}
+
+static bool recognises(const char *word, const char *path)
+{
+    struct strings words = {0};
+    bool found = is_julia(word) || read_shebang(path, &words);
+    strings_free(&words);
+    return found;
+}
+
+static void insert_word(struct strings *words, size_t place, const char *word)
+{
+    char *copy = mem_string(word);
+    strings_push(words, copy);
+    memmove(words->items + place + 1, words->items + place,
+            (words->count - 1 - place) * sizeof *words->items);
+    words->items[place] = copy;
+}
+
+static void add_hook(struct execution *execution)
+{
+    struct strings *words = &execution->arguments;
+    size_t place = execution->subject;
+    struct strings shebang = {0};
+    if (!is_julia(words->items[place]) && read_shebang(execution->subject_path, &shebang)) {
+        free(words->items[place]);
+        words->items[place] = mem_string(execution->subject_path);
+        for (size_t i = 0; i < shebang.count; i++)
+            insert_word(words, place + i, shebang.items[i]);
+        strings_free(&shebang);
+    }
+    while (place < words->count && !is_julia(words->items[place]))
+        place++;
+    if (place++ == words->count) {
+        fail(&execution->why_nothing, "gcplot gets into Julia with a switch, so the command must "
+                                      "name julia itself, or a script whose #! line does");
+        return;
+    }
+    for (size_t i = place; i < words->count; i++) {
+        if (text_starts(text_of(words->items[i]), "--machine-file")) {
+            fail(&execution->why_nothing,
+                 "with --machine-file, other machines would have to load gcplot's hook; call "
+                 "GC.enable_logging(true) and give gcplot the output");
+            return;
+        }
+    }
+    /* juliaup takes its channel only as the first argument. */
+    place += place < words->count && words->items[place][0] == '+';
+    char *load = string_printf("--load=%s/" HOOK_NAME, execution->folder);
+    insert_word(words, place, load);
+    free(load);
+}
+
+static bool eat_number(struct text *cursor, uint64_t *value)
+{
+    return eat_char(cursor, ' ') && eat_u64(cursor, value);
+}
+
+static void read_hook_line(struct julia *julia, struct text line, int64_t arrival_ns)
+{
+    const struct execution *execution = julia->execution;
+    uint64_t pid = 0;
+    uint64_t worker = 0;
+    if (eat(&line, "end")) {
+        julia->has_totals = eat_number(&line, &julia->allocated_bytes) &&
+                            eat_number(&line, &julia->collections) && eat_number(&line, &julia->gc_ns);
+    } else if (!julia->transcript && eat(&line, "begin") && eat_number(&line, &pid) && pid > 0 &&
+               pid <= INT32_MAX && eat_number(&line, &worker)) {
+        julia->newline_first = text_equals(line, " 1");
+        julia->transcript = transcript_open(
+            execution->journal, RUNTIME_JULIA, (int64_t)pid,
+            worker ? label_printf("worker %ju", (uintmax_t)worker).text : execution->command_line,
+            worker ? descendant_begin_ns((int64_t)pid, arrival_ns) : execution->child.begin_ns);
+    }
+}
+
+/* Where the runtime's own text starts in a line, or NULL. */
+static const char *find_log(struct text line)
+{
+    if (text_contains(line, "ms. collected "))
+        return text_find(line, GC_PREFIX);
+    if (text_starts(line, "heap_size ") && text_contains(line, " MB, heap_target "))
+        return line.ptr;
+    return text_find(line, "Heap stats: bytes_");
+}
+
+static void take_line(void *context, struct text *bytes, int64_t arrival_ns, struct buf *own)
+{
+    struct julia *julia = context;
+    struct text line = eat_field(bytes, '\n');
+    const char *hook = text_find(line, HOOK_PREFIX);
+    const char *start = hook || !julia->transcript ? hook : find_log(line);
+    buf_add(own, start ? text_between(line.ptr, start) : line);
+    if (!start) {
+        if (!julia->newline_first || !text_starts(*bytes, GC_PREFIX))
+            buf_putc(own, '\n');
+        return;
+    }
+    struct text log = text_between(start, line.ptr + line.len);
+    if (eat(&log, HOOK_PREFIX)) {
+        read_hook_line(julia, log, arrival_ns);
+        return;
+    }
+    /* The parser tells by this line how large a MB is. */
+    if (text_starts(log, GC_PREFIX) && julia->newline_first)
+        transcript_feed(julia->transcript, text_of(""), arrival_ns);
+    transcript_feed(julia->transcript, log, arrival_ns);
+}
+
+static bool prepare(void *opaque, struct execution *execution, struct error *err)
+{
+    struct state *state = opaque;
+    state->main.execution = execution;
+    add_hook(execution);
+    if (!failed(&execution->why_nothing))
+        execution->sieve = (struct sieve){.take_line = take_line, .context = &state->main};
+    return scratch_put(execution->folder, HOOK_NAME, EMBEDDED(gcplot_hook_jl), err);
+}
+
+static void save(struct julia *julia, int64_t end_ns)
+{
+    if (!julia->transcript)
+        return;
+    struct run *run = transcript_end(julia->transcript);
+    run->without_exit = true;
+    if (julia->has_totals)
+        run_report(run, metric_total(Q_ALLOCATED), (double)julia->allocated_bytes);
+    if (julia->has_totals && julia->collections > run->records.count) {
+        run->sampled = true;
+        run_report(run, metric_total(Q_PAUSE), (double)julia->gc_ns / 1e9);
+        run_report(run, metric_collections(GEN_ALL), (double)julia->collections);
+        run_warn(run,
+                 "only %zu of the %ju collections were logged: the program redirected stderr, or "
+                 "switched the log off",
+                 run->records.count, (uintmax_t)julia->collections);
+    }
+    transcript_save(julia->transcript, NULL, end_ns);
+    transcript_destroy(julia->transcript);
+    julia->transcript = NULL;
+}
+
+static void find_workers(struct state *state)
+{
+    struct execution *execution = state->main.execution;
+    DIR *folder = opendir(execution->folder);
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
+        struct text name = text_of(entry->d_name);
+        size_t known = state->file_names.count;
+        if (!text_starts(name, "worker-") || intern_add(&state->file_names, name) < known)
+            continue;
+        struct julia *worker = mem_zeroed(1, sizeof *worker);
+        worker->execution = execution;
+        tap_follow(&worker->file, scratch_open(execution->folder, entry->d_name),
+                   (struct sieve){.take_line = take_line, .context = worker});
+        state->workers = mem_grow(state->workers, &state->capacity, known + 1, sizeof(struct julia *));
+        state->workers[known] = worker;
+    }
+    if (folder)
+        closedir(folder);
+}
+
+/* Returns whether it is still running. */
+static bool collect_worker(struct julia *worker)
+{
+    bool gone = worker->transcript && !descendant_is_running(worker->transcript->pid);
+    while (tap_serve(&worker->file))
+        continue;
+    if (gone)
+        save(worker, monotonic_ns());
+    else if (worker->transcript)
+        transcript_save_rows(worker->transcript);
+    return worker->transcript != NULL;
+}
+
+static size_t collect(void *opaque)
+{
+    struct state *state = opaque;
+    if (state->main.transcript)
+        transcript_save_rows(state->main.transcript);
+    else if (state->main.execution->child.end_ns == TIME_NONE)
+        return 0; /* the main process is to be the first run */
+    find_workers(state);
+    size_t running = 0;
+    for (size_t i = 0; i < state->file_names.count; i++)
+        running += collect_worker(state->workers[i]);
+    return running;
+}
+
+static void finish(void *opaque)
+{
+    struct state *state = opaque;
+    struct execution *execution = state->main.execution;
+    save(&state->main, execution->child.end_ns);
+    for (size_t i = 0; i < state->file_names.count; i++) {
+        tap_close(&state->workers[i]->file);
+        save(state->workers[i], TIME_NONE);
+        free(state->workers[i]);
+    }
+    fail(&execution->why_nothing,
+         "Julia ended before it loaded gcplot's hook, or is older than 1.8 and has no GC log");
+    intern_free(&state->file_names);
+    free(state->workers);
+}
+
+const struct recorder julia_recorder = {
+    .runtime = RUNTIME_JULIA,
+    .state_size = sizeof(struct state),
+    .recognises = recognises,
+    .prepare = prepare,
+    .collect = collect,
+    .finish = finish,
+};

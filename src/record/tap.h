@@ -1,0 +1,38 @@
+/* Stands in for the command's stderr, for a runtime that can log nowhere else. */
+#ifndef GCPLOT_RECORD_TAP_H
+#define GCPLOT_RECORD_TAP_H
+
+#include "base/error.h"
+
+/* Decides which bytes are the runtime's log, and which the program's own. */
+struct sieve {
+    /* Takes at least the first line, which is whole, and appends what is the program's to `own`. */
+    void (*take_line)(void *context, struct text *bytes, int64_t arrival_ns, struct buf *own);
+
+    /* Optional: whether an unfinished line looks like the log's, and is worth a longer wait. */
+    bool (*awaits_rest)(void *context, struct text start);
+    void *context;
+};
+
+struct tap {
+    int fd; /* NO_FD once every writer has gone */
+    int child_fd;
+    bool is_file; /* which has no end, but may always grow */
+    struct sieve sieve;
+    struct buf pending; /* not sifted yet */
+    int64_t pending_since_ns;
+};
+
+/* A terminal if gcplot's own stderr is one, so that the program behaves the same; else a pipe. */
+bool tap_open(struct tap *tap, struct sieve sieve, struct error *err);
+
+/* For a file that some process uses as its stderr. Takes the descriptor. */
+void tap_follow(struct tap *tap, int fd, struct sieve sieve);
+
+/* Sifts whatever has come, and passes the program's part on. Returns whether anything had. */
+bool tap_serve(struct tap *tap);
+
+/* If a process in the background still writes here, leaves one behind to pass its lines on. */
+void tap_close(struct tap *tap);
+
+#endif
