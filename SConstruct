@@ -78,7 +78,16 @@ def objects(object_env, sources):
     return [object_env.Object(f"{out}/obj/{source.path[:-2]}.o", source)[0] for source in sources]
 
 
+def embed(target, source, env):
+    """Writes a file's bytes as the contents of a C array."""
+    with open(target[0].path, "w") as array:
+        for line in source[0].get_contents().splitlines(keepends=True):
+            print(*(f"{byte}," for byte in line), sep="", file=array)
+
+
 require(env, LIBRARIES)
+for hook in Glob("src/record/hooks/*.py") + Glob("src/record/hooks/*.jl"):
+    env.Command(f"{out}/generated/{hook.name}.inc", hook, Action(embed, "embed $SOURCE"))
 sources = sorted(Glob("src/*/*.c") + Glob("plot/*.c") + Glob("parsers/*.c") + Glob("parsers/*/*.c"),
                  key=str)
 main = File("src/cli/main.c")

@@ -10,7 +10,7 @@ struct sheet_run {
     struct sink *sink;
     struct run *run;
     int64_t origin_ns;
-    bool declared;  /* by a #run line, so an #end line is due */
+    bool declared; /* by a #run line, so an #end line is due */
     bool ended;
     struct calendar calendar;
 };

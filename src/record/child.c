@@ -190,7 +190,8 @@ void child_check(struct child *child, const struct signals *signals)
     /* Not reaped yet, so that the handler cannot signal a pid that is someone else's by then. */
     siginfo_t info = {0};
     if (child->end_ns != TIME_NONE ||
-        waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)
+        waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+        info.si_pid == 0)
         return;
     child->end_ns = monotonic_ns();
     running_pid = 0;

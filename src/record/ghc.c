@@ -115,14 +115,15 @@ static void take_line(void *context, struct text *bytes, int64_t arrival_ns, str
     buf_add(own, text_head(line, is_shown ? line.len : found.own_length));
     buf_puts(own, is_shown ? "\n" : "");
     if (found.kind == GHC_REFUSAL) {
-        fail(&state->execution->why_nothing,
-             "the program was linked with -rtsopts=none, so it refuses GHCRTS; link it with -rtsopts");
+        fail(&state->execution->why_nothing, "the program was linked with -rtsopts=none, so it "
+                                             "refuses GHCRTS; link it with -rtsopts");
     }
     if (found.kind == GHC_REFUSAL || found.kind == GHC_TRAILER ||
         (found.kind == GHC_OWN && !state->user_wants_stats))
         return;
     if (found.kind == GHC_ROW)
-        state->speaker = process_of_row(state, arrival_ns - (int64_t)(found.elapsed_ns % VALUE_MAX));
+        state->speaker =
+            process_of_row(state, arrival_ns - (int64_t)(found.elapsed_ns % VALUE_MAX));
     bool is_new = found.kind == GHC_HEADER && !(state->user_wants_stats && state->speaker);
     if (is_new || (!state->speaker && (found.kind == GHC_ROW || state->user_wants_stats)))
         state->speaker = add_process(state, arrival_ns);
@@ -154,10 +155,12 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
         return true;
     }
     gather_user_flags(state);
-    state->user_wants_stats = user_gave(state, "-s") || user_gave(state, "-S") || user_gave(state, "-t");
+    state->user_wants_stats =
+        user_gave(state, "-s") || user_gave(state, "-S") || user_gave(state, "-t");
     const char *variable = getenv("GHCRTS");
     struct buf flags = {0};
-    buf_printf(&flags, "GHCRTS=%s%s", variable ? variable : "", state->user_wants_stats ? "" : " -S");
+    buf_printf(&flags, "GHCRTS=%s%s", variable ? variable : "",
+               state->user_wants_stats ? "" : " -S");
     /* A descendant without an eventlog would refuse to start, and one with would overwrite it. */
     if (state->binary.has_eventlog && !state->binary.starts_programs && !user_gave(state, "-l") &&
         !user_gave(state, "-ol")) {
@@ -183,7 +186,8 @@ static struct run *read_eventlog(const struct state *state, const struct run *tr
     for (size_t i = 0; i < trace->totals.count; i++) {
         struct figure figure = trace->totals.items[i];
         enum quantity quantity = figure.metric.quantity;
-        if (quantity == Q_CPU || quantity == Q_GC_CPU || quantity == Q_STARTUP || quantity == Q_SHUTDOWN)
+        if (quantity == Q_CPU || quantity == Q_GC_CPU || quantity == Q_STARTUP ||
+            quantity == Q_SHUTDOWN)
             run_put(run, figure);
     }
     return run;
@@ -244,8 +248,9 @@ static void explain_nothing(const struct state *state)
         fail(why, "the program ignores GHCRTS, as it does if linked with -rtsopts=ignoreAll; link "
                   "it with -rtsopts");
     }
-    fail(why, "no Haskell program wrote its statistics to the command's stderr. One that was linked "
-              "with -rtsopts=ignoreAll ignores GHCRTS");
+    fail(why,
+         "no Haskell program wrote its statistics to the command's stderr. One that was linked "
+         "with -rtsopts=ignoreAll ignores GHCRTS");
 }
 
 static void finish(void *opaque)

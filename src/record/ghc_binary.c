@@ -22,9 +22,10 @@ static bool has_name(struct text bytes, const char *name)
 static bool may_start_programs(struct text bytes)
 {
     /* The last two are messages of the process and unix libraries, for want of symbols. */
-    static const char *const names[] = {"execv", "execve",      "execvp",       "execvpe",
-                                        "execl", "execlp",      "posix_spawn",  "posix_spawnp",
-                                        "popen", "runInteractiveProcess", "executeFile"};
+    static const char *const names[] = {
+        "execv",      "execve",      "execvp",       "execvpe", "execl",
+        "execlp",     "posix_spawn", "posix_spawnp", "popen",   "runInteractiveProcess",
+        "executeFile"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (has_name(bytes, names[i]))
             return true;

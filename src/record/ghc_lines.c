@@ -66,7 +66,7 @@ static bool find_row(struct text line, struct ghc_line *found)
 
 static bool is_in_summary(struct text line)
 {
-    static const char *const words[] = {" bytes ", " memory in use", "Tot time",  "  Gen ",
+    static const char *const words[] = {" bytes ", " memory in use", "Tot time", "  Gen ",
                                         "  TASKS", "  SPARKS",       " elapsed", "work balance"};
     for (size_t i = 0; is_blank(text_first(line)) && i < COUNT_OF(words); i++) {
         if (text_contains(line, words[i]))

@@ -7,13 +7,13 @@
 #include "base/text.h"
 
 enum ghc_line_kind {
-    GHC_OWN,      /* the program's */
-    GHC_HEADER,   /* a process has started */
-    GHC_ROW,      /* a collection */
-    GHC_MORE,     /* any other line of the trace or of its summary */
-    GHC_LAST,     /* the summary is complete */
-    GHC_TRAILER,  /* what follows the summary, and tells nothing */
-    GHC_REFUSAL,  /* it was linked with -rtsopts=none */
+    GHC_OWN,     /* the program's */
+    GHC_HEADER,  /* a process has started */
+    GHC_ROW,     /* a collection */
+    GHC_MORE,    /* any other line of the trace or of its summary */
+    GHC_LAST,    /* the summary is complete */
+    GHC_TRAILER, /* what follows the summary, and tells nothing */
+    GHC_REFUSAL, /* it was linked with -rtsopts=none */
 };
 
 /* What the lines so far lead one to expect. Starts zeroed. */

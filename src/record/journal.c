@@ -159,7 +159,8 @@ void journal_end_run(struct journal *journal, struct journal_run run, int64_t en
 
 void journal_abandon_run(struct journal *journal, struct journal_run run)
 {
-    journal_warn(journal, run, text_of("it was still running in the background when the command ended"));
+    journal_warn(journal, run,
+                 text_of("it was still running in the background when the command ended"));
 }
 
 void journal_add_collection(struct journal *journal, struct journal_run run,

@@ -33,7 +33,8 @@ void journal_flush(struct journal *journal);
 bool journal_close(struct journal *journal, struct error *err);
 
 /* gc_threshold may be NULL. */
-void journal_begin_execution(struct journal *journal, const char *command, const char *gc_threshold);
+void journal_begin_execution(struct journal *journal, const char *command,
+                             const char *gc_threshold);
 void journal_end_execution(struct journal *journal, int status);
 
 /* pid may be PID_NONE. */
@@ -51,7 +52,8 @@ void journal_add_collection(struct journal *journal, struct journal_run run,
                             const struct collection *collection, int64_t origin_ns);
 
 /* Copies a parsed run's caveats and warnings. May be repeated. */
-void journal_describe_run(struct journal *journal, struct journal_run run, const struct run *parsed);
+void journal_describe_run(struct journal *journal, struct journal_run run,
+                          const struct run *parsed);
 void journal_warn(struct journal *journal, struct journal_run run, struct text warning);
 
 /* Copies a parsed run's rows from *row up to `end`, and moves *row along. */
@@ -59,6 +61,7 @@ void journal_add_rows(struct journal *journal, struct journal_run run, const str
                       size_t *row, size_t end);
 
 /* Copies its rows from `row` on, and all else that it holds. */
-void journal_add_rest(struct journal *journal, struct journal_run run, const struct run *parsed, size_t row);
+void journal_add_rest(struct journal *journal, struct journal_run run, const struct run *parsed,
+                      size_t row);
 
 #endif

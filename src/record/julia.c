@@ -132,7 +132,8 @@ static void read_hook_line(struct julia *julia, struct text line, int64_t arriva
     uint64_t worker = 0;
     if (eat(&line, "end")) {
         julia->has_totals = eat_number(&line, &julia->allocated_bytes) &&
-                            eat_number(&line, &julia->collections) && eat_number(&line, &julia->gc_ns);
+                            eat_number(&line, &julia->collections) &&
+                            eat_number(&line, &julia->gc_ns);
     } else if (!julia->transcript && eat(&line, "begin") && eat_number(&line, &pid) && pid > 0 &&
                pid <= INT32_MAX && eat_number(&line, &worker)) {
         julia->newline_first = text_equals(line, " 1");
@@ -221,7 +222,8 @@ static void find_workers(struct state *state)
         worker->execution = execution;
         tap_follow(&worker->file, scratch_open(execution->folder, entry->d_name),
                    (struct sieve){.take_line = take_line, .context = worker});
-        state->workers = mem_grow(state->workers, &state->capacity, known + 1, sizeof(struct julia *));
+        state->workers =
+            mem_grow(state->workers, &state->capacity, known + 1, sizeof(struct julia *));
         state->workers[known] = worker;
     }
     if (folder)

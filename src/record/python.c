@@ -110,7 +110,8 @@ static void note_gap(struct state *state, struct interpreter *interpreter, struc
     if (interpreter->has_gap)
         return;
     interpreter->has_gap = true;
-    journal_describe_run(state->execution->journal, interpreter->run, &(struct run){.sampled = true});
+    journal_describe_run(state->execution->journal, interpreter->run,
+                         &(struct run){.sampled = true});
     journal_warn(state->execution->journal, interpreter->run, why);
 }
 
@@ -165,7 +166,8 @@ static void read_line(struct state *state, struct text line)
     } else if (text_equals(kind, "gap")) {
         note_gap(state, interpreter, text_trim(line));
     } else if (!text_equals(kind, "begin")) {
-        note_gap(state, interpreter, text_of("a collection was lost; is the temporary folder full?"));
+        note_gap(state, interpreter,
+                 text_of("a collection was lost; is the temporary folder full?"));
     }
 }
 
@@ -250,10 +252,11 @@ static void explain_nothing(struct execution *execution)
              "in; run it without -%c",
              letter, letter);
     }
-    fail(&execution->why_nothing,
-         "no CPython 3.6 or later loaded gcplot's hook. It is skipped by python -I, -E and -S, also "
-         "in a #! line, and lost if PYTHONPATH is replaced. If the command starts a Haskell "
-         "program, add --runtime ghc; for Julia, record julia itself");
+    fail(
+        &execution->why_nothing,
+        "no CPython 3.6 or later loaded gcplot's hook. It is skipped by python -I, -E and -S, also "
+        "in a #! line, and lost if PYTHONPATH is replaced. If the command starts a Haskell "
+        "program, add --runtime ghc; for Julia, record julia itself");
 }
 
 static void finish(void *opaque)

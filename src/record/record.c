@@ -15,7 +15,8 @@
 
 enum { TICK_MS = 10, DESCENDANTS_PER_MS = 4, TICK_MS_MAX = 250 };
 
-static const struct recorder *const recorders[] = {&julia_recorder, &ghc_recorder, &python_recorder};
+static const struct recorder *const recorders[] = {&julia_recorder, &ghc_recorder,
+                                                   &python_recorder};
 
 /* What all executions share. */
 struct recording {
@@ -27,8 +28,8 @@ struct recording {
 
 static bool is_wrapper(const char *word)
 {
-    static const char *const wrappers[] = {"env",   "ionice", "nice",    "nohup",
-                                           "stdbuf", "time",  "taskset", "timeout"};
+    static const char *const wrappers[] = {"env",    "ionice", "nice",    "nohup",
+                                           "stdbuf", "time",   "taskset", "timeout"};
     for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
         if (strcmp(path_base(word), wrappers[i]) == 0)
             return true;
@@ -36,7 +37,8 @@ static bool is_wrapper(const char *word)
     return false;
 }
 
-/* The first word that is a program, but no wrapper. Takes the first word's path; returns its own. */
+/* The first word that is a program, but no wrapper. Takes the first word's path; returns its own.
+ */
 static char *find_subject(char *const *command, char *path, size_t *subject)
 {
     for (size_t i = 1; command[i] && is_wrapper(command[*subject]); i++) {
@@ -104,7 +106,8 @@ static void attend(struct recording *recording, struct execution *execution, voi
             return;
         struct pollfd fds[] = {{.fd = recording->signals.wake_fd, .events = POLLIN},
                                {.fd = tap->fd, .events = POLLIN}};
-        poll(fds, COUNT_OF(fds), (int)size_min(TICK_MS + running / DESCENDANTS_PER_MS, TICK_MS_MAX));
+        poll(fds, COUNT_OF(fds),
+             (int)size_min(TICK_MS + running / DESCENDANTS_PER_MS, TICK_MS_MAX));
     }
 }
 
@@ -116,7 +119,8 @@ static bool run_prepared(struct recording *recording, struct execution *executio
         return false;
     char **arguments = mem_zeroed(execution->arguments.count + 1, sizeof *arguments);
     memcpy(arguments, execution->arguments.items, execution->arguments.count * sizeof *arguments);
-    bool started = child_start(&execution->child, arguments, execution->variable, tap.child_fd, err);
+    bool started =
+        child_start(&execution->child, arguments, execution->variable, tap.child_fd, err);
     free(arguments);
     fd_close(&tap.child_fd);
     if (started)
@@ -128,7 +132,8 @@ static bool run_prepared(struct recording *recording, struct execution *executio
 /* A later reader of the file must not take a run that was killed for a whole one. */
 static void note_signal(struct journal *journal, int signal)
 {
-    char *warning = string_printf("the command was ended by signal %d (%s)", signal, strsignal(signal));
+    char *warning =
+        string_printf("the command was ended by signal %d (%s)", signal, strsignal(signal));
     if (journal->run_count > journal->first_run)
         journal_warn(journal, (struct journal_run){.number = journal->first_run}, text_of(warning));
     free(warning);

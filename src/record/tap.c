@@ -11,7 +11,8 @@
 #include "base/clock.h"
 #include "record/descriptor.h"
 
-/* How long an unfinished line is held: a prompt must show, but a log line may come in two writes. */
+/* How long an unfinished line is held: a prompt must show, but a log line may come in two writes.
+ */
 #define PROMPT_WAIT_NS (20 * NS_PER_MS)
 #define LOG_WAIT_NS (2 * NS_PER_S)
 

@@ -2,6 +2,8 @@
 #ifndef GCPLOT_RECORD_TAP_H
 #define GCPLOT_RECORD_TAP_H
 
+#include <stdint.h>
+
 #include "base/error.h"
 
 /* Decides which bytes are the runtime's log, and which the program's own. */

@@ -92,7 +92,7 @@ class Postponer:
                 self.errors.append(error)
 
     def release(self) -> object:
-        """For a callback to return: when it is dropped, a signal raises the error in the program."""
+        """For a callback to return. When it is dropped, a signal raises the error again."""
         def raise_again(_number: int, _frame: object) -> None:
             signal(SIGURG, previous)
             raise error.with_traceback(None)
@@ -164,12 +164,13 @@ class Recorder:
             examined = info.get("candidates", self.examined) if self.counts_objects else None
             pages = read_file("/proc/self/statm").split()[1:2]
             self.catch_up()
-            self.started, self.unsent = None, self.unsent + b"gc %d %d %.9f %.9f %s %d %d %s\n" % (
+            line = b"gc %d %d %.9f %.9f %s %d %d %s\n" % (
                 self.pid, info["generation"], self.started,
                 info.get("duration", time - self.started),
                 b"-" if examined is None else b"%d" % examined,
                 info["collected"], info["uncollectable"],
                 b"%d" % (int(pages[0]) * PAGE_BYTES) if pages else b"-")
+            self.started, self.unsent = None, self.unsent + line
         self.send()
 
     def retry(self, step: "Callable[[Any, float], None]", info: object, time: float,
