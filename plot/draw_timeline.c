@@ -1,0 +1,115 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "plot/draw_kinds.h"
+#include "plot/shapes.h"
+
+/* Room for "~1,023 MiB" and the y axis. */
+enum { GUTTER = 11 };
+
+static int footer_rows(const struct chart *chart)
+{
+    return shape_axis_height(&chart->x) + (chart->mark_legend != NULL);
+}
+
+int timeline_rows(const struct chart *chart, int lane_rows)
+{
+    return (int)chart->series_count * (lane_rows + 1) + footer_rows(chart);
+}
+
+/* Lanes are equally high, so a few rows may stay unused. */
+static int rows_per_lane(const struct chart *chart, struct canvas canvas)
+{
+    return int_max(1, (canvas.height - footer_rows(chart)) / int_max(1, (int)chart->series_count));
+}
+
+struct canvas timeline_lanes_area(const struct chart *chart, struct canvas canvas)
+{
+    int rows = rows_per_lane(chart, canvas) * (int)chart->series_count;
+    return canvas_part(canvas, GUTTER, 0, canvas.width - GUTTER, rows + 1);
+}
+
+/* Between two readings of a level, dots carry the last one on. */
+static void draw_holds(struct canvas area, const double *heights, size_t count, unsigned ink)
+{
+    size_t per_cell = count / (size_t)area.width;
+    double held = NAN;
+    size_t end = count;
+    while (end && isnan(heights[end - 1]))
+        end--;
+    for (size_t i = 0; i < end; i++) {
+        held = isnan(heights[i]) ? held : heights[i];
+        int x = (int)(i / per_cell);
+        if (!isnan(held) && canvas_is_blank(area, x, area.height - 1)) {
+            int level = int_clamp((int)(held * area.height), 0, area.height - 1);
+            canvas_put(area, x, area.height - 1 - level, "·", ink);
+        }
+    }
+}
+
+static void draw_y_axis(struct canvas lane, const struct axis *y, bool has_values)
+{
+    for (int row = 0; row < lane.height; row++)
+        canvas_put(lane, GUTTER - 1, row, "│", INK_FAINT);
+    if (!has_values)
+        return;
+    /* Rates are the one kind of label too long for the gutter. */
+    struct label top = format_value(y->high, y->unit);
+    bool fits = text_columns(top.text, lane.grid->charset) <= GUTTER - 2;
+    canvas_text_right(lane, fits ? GUTTER - 2 : GUTTER - 1, 0, top.text, INK_PLAIN);
+    canvas_put(lane, GUTTER - 1, 0, "┤", INK_FAINT);
+    if (lane.height > 1 && y->log) {
+        canvas_text_right(lane, GUTTER - 2, lane.height - 1, format_tick(y->low, y->unit).text,
+                          INK_FAINT);
+    } else if (lane.height > 1) {
+        canvas_text_right(lane, GUTTER - 2, lane.height - 1, "0", INK_FAINT);
+    }
+}
+
+static void draw_lane(const struct chart *chart, const struct series *series, struct canvas lane)
+{
+    bool has_heading = lane.height > 1;
+    if (has_heading) {
+        int x = canvas_text(lane, 0, 0, series->name, series->ink | STYLE_BOLD);
+        if (series->detail)
+            canvas_text(lane, int_max(x + 2, GUTTER), 0, series->detail, INK_FAINT);
+        lane = canvas_below(lane, 1);
+    }
+    struct canvas area = canvas_part(lane, GUTTER, 0, lane.width - GUTTER, lane.height);
+    size_t count = shape_resolution(area);
+    double *heights = mem_zeroed(count, sizeof *heights);
+    struct axis y = chart_bin_lane(chart, series, count, heights);
+    bool has_values = false;
+    for (size_t i = 0; i < count; i++) {
+        has_values |= !isnan(heights[i]);
+        if (heights[i] > 0)
+            heights[i] = axis_position(&y, heights[i]);
+    }
+    shape_columns(area, heights, GROW_UP, series->ink);
+    if (series->is_level && has_values)
+        draw_holds(area, heights, count, series->ink);
+    free(heights);
+    draw_y_axis(lane, &y, has_values && has_heading);
+    if (!has_heading)
+        canvas_text(canvas_part(lane, 0, 0, GUTTER - 1, 1), 0, 0, series->name, series->ink);
+}
+
+void timeline_draw(const struct chart *chart, struct canvas canvas)
+{
+    int rows = rows_per_lane(chart, canvas);
+    for (size_t i = 0; i < chart->series_count; i++)
+        draw_lane(chart, &chart->series[i],
+                  canvas_part(canvas, 0, (int)i * rows, canvas.width, rows));
+    struct canvas footer = canvas_below(canvas, (int)chart->series_count * rows);
+    shape_axis(footer, GUTTER, &chart->x);
+    for (size_t i = 0; i < chart->mark_count; i++) {
+        const struct chart_mark *mark = &chart->marks[i];
+        if (mark->x >= chart->x.low && mark->x <= chart->x.high) {
+            int x = GUTTER + axis_bin(&chart->x, mark->x, canvas.width - GUTTER);
+            canvas_put_codepoint(footer, x, 0, (unsigned char)mark->symbol, mark->ink | STYLE_BOLD);
+        }
+    }
+    if (chart->mark_legend)
+        canvas_text(footer, GUTTER, footer_rows(chart) - 1, chart->mark_legend, INK_FAINT);
+}
