@@ -27,8 +27,11 @@ void analysis_init(struct analysis *analysis, const struct run *run)
 
 void analysis_free(struct analysis *analysis)
 {
-    for (size_t i = 0; i < RECORD_QUANTITIES; i++)
+    for (size_t i = 0; i < RECORD_QUANTITIES; i++) {
         summaries_free(&analysis->summaries[i]);
+        free(analysis->peaks[i].values);
+        analysis->peaks[i] = (struct peaks){0};
+    }
     summaries_free(&analysis->waits);
     free(analysis->counts);
     analysis->counts = NULL;

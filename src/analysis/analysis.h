@@ -16,6 +16,12 @@ struct value {
     double number;
 };
 
+/* The largest raw value of each generation in each block of rows. */
+struct peaks {
+    double *values;
+    size_t blocks_done;
+};
+
 struct analysis {
     const struct run *run;
     struct rows rows;
@@ -30,6 +36,7 @@ struct analysis {
     size_t *counts; /* of rows, by generation */
     struct summaries summaries[RECORD_QUANTITIES];
     struct summaries waits;
+    struct peaks peaks[RECORD_QUANTITIES]; /* see timeline.h */
 };
 
 void analysis_init(struct analysis *analysis, const struct run *run);

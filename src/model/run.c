@@ -39,6 +39,8 @@ struct run *run_create_like(const struct run *original)
     run->without_exit = original->without_exit;
     run->generations_guessed = original->generations_guessed;
     run->resolution_ns = original->resolution_ns;
+    run->pooled_count = original->pooled_count;
+    run->is_stretch = original->is_stretch;
     for (size_t i = 0; i < original->formats.count; i++)
         run_add_format(run, original->formats.items[i]);
     for (size_t i = 0; i < original->warnings.count; i++)
@@ -54,6 +56,7 @@ void run_destroy(struct run *run)
     free(run->label);
     strings_free(&run->formats);
     strings_free(&run->warnings);
+    findings_free(&run->stored_findings);
     records_free(&run->records);
     figures_free(&run->totals);
     intervals_free(&run->intervals);

@@ -5,6 +5,7 @@
 #ifndef GCPLOT_MODEL_RUN_H
 #define GCPLOT_MODEL_RUN_H
 
+#include "model/finding.h"
 #include "model/intervals.h"
 #include "model/records.h"
 #include "model/runtime.h"
@@ -64,6 +65,10 @@ struct run {
     bool generations_guessed; /* counts are right, but not which generation each value is of */
     uint64_t resolution_ns;   /* the step to which records' times were rounded, or 0 */
 
+    size_t pooled_count; /* of a merged run: how many it was made from; else 0 */
+    bool is_stretch;     /* cut out of a longer run */
+    size_t rows_skipped; /* of that run, before the first here: collections keep their numbers */
+
     struct figures totals; /* reported by the runtime; they win over sums of records */
     struct intervals intervals;
     struct histogram *histograms;
@@ -74,6 +79,7 @@ struct run {
     struct snapshot *snapshot; /* or NULL */
 
     struct strings warnings;
+    struct findings stored_findings; /* of a stored report, whose records are gone */
 };
 
 struct run *run_create(enum runtime runtime, const char *source);
@@ -113,6 +119,12 @@ void run_set_histogram(struct run *run, struct histogram histogram);
 /* Places the mark after the collections read so far. */
 void run_add_mark(struct run *run, enum mark_kind kind, int64_t time_ns, uint64_t duration_ns,
                   struct text text);
+
+/* What people call a row: from 1, in the whole run. */
+static inline size_t run_collection_number(const struct run *run, size_t row)
+{
+    return run->rows_skipped + row + 1;
+}
 
 /* Whether collections lie on a time axis: all have a start, and the clock never jumped back. */
 bool run_has_time_axis(const struct run *run);

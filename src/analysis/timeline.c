@@ -1,0 +1,182 @@
+#include "analysis/timeline.h"
+
+#include <math.h>
+
+#include "base/mem.h"
+
+static double seconds_into(const struct run *run, int64_t time_ns)
+{
+    return (double)(time_ns - run_origin_ns(run)) / 1e9;
+}
+
+double timeline_x(const struct run *run, size_t row)
+{
+    return run_has_time_axis(run) ? seconds_into(run, run->records.starts_ns[row])
+                                  : (double)run_collection_number(run, row);
+}
+
+double timeline_mark_x(const struct run *run, const struct mark *mark)
+{
+    if (!run_has_time_axis(run))
+        return (double)run_collection_number(run, mark->row) - 0.5;
+    if (mark->time_ns != TIME_NONE)
+        return seconds_into(run, mark->time_ns);
+    return timeline_x(run, size_min(mark->row, run->records.count - 1));
+}
+
+struct span timeline_span(const struct run *run)
+{
+    const struct records *records = &run->records;
+    if (!run_has_time_axis(run))
+        return (struct span){(double)run->rows_skipped + 0.5,
+                             (double)(run->rows_skipped + size_max(records->count, 1)) + 0.5};
+    struct span span = {0, seconds_into(run, records_end_ns(records, records->count - 1))};
+    const struct figure *wall = figures_find(&run->totals, metric_plain(Q_WALL));
+    if (run->is_stretch)
+        span.low = timeline_x(run, 0);
+    else if (wall && wall->origin != ORIGIN_RECORDS && run->begin_ns != TIME_NONE &&
+             !run->pooled_count)
+        span.high = fmax(span.high, wall->value);
+    for (size_t i = 0; i < run->mark_count; i++) {
+        /* An OutOfMemoryError comes just after the last collection. A stray line may be days off.
+         */
+        double x = timeline_mark_x(run, &run->marks[i]);
+        if (x > span.high && x < span.high * 1.2 + 1)
+            span.high = x;
+    }
+    span.high = fmax(fmax(span.high, seconds_into(run, records->latest_ns)), span.low + 1e-6);
+    return span;
+}
+
+size_t timeline_rows_before(const struct run *run, double x)
+{
+    size_t low = 0;
+    for (size_t high = run->records.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (timeline_x(run, middle) < x)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    /* Rows that are slightly out of order must not fall off the start of the axis. */
+    return x <= 0 ? 0 : low;
+}
+
+struct rows timeline_rows_in(const struct run *run, struct span span)
+{
+    size_t first = timeline_rows_before(run, span.low);
+    size_t end = timeline_rows_before(run, nextafter(span.high, INFINITY));
+    return (struct rows){first, end > first ? end - first : 0};
+}
+
+/* The generations, and one more for GEN_UNKNOWN. */
+static size_t lane_count(const struct run *run)
+{
+    return (size_t)run->generation_count + 1;
+}
+
+static struct rows block_rows(const struct run *run, size_t block)
+{
+    size_t first = block * RECORDS_BLOCK;
+    return (struct rows){first, size_min(RECORDS_BLOCK, run->records.count - first)};
+}
+
+static size_t block_count(const struct run *run)
+{
+    return (run->records.count + RECORDS_BLOCK - 1) / RECORDS_BLOCK;
+}
+
+/* Raises maxima[lane] to each value of the rows. -1 stands for none. */
+static void raise_maxima(const struct run *run, enum quantity quantity, struct rows rows,
+                         double *maxima)
+{
+    double values[RECORDS_BLOCK];
+    const uint8_t *generations = run->records.generations + rows.first;
+    size_t last_lane = lane_count(run) - 1;
+    records_read(&run->records, quantity, rows, values);
+    for (size_t i = 0; i < rows.count; i++) {
+        double *max = &maxima[size_min(generations[i], last_lane)];
+        if (values[i] > *max)
+            *max = values[i];
+    }
+}
+
+/* NULL if interrupted; the next call goes on from there. */
+static const double *peaks_of(struct analysis *analysis, enum quantity quantity)
+{
+    const struct run *run = analysis->run;
+    struct peaks *peaks = &analysis->peaks[quantity];
+    size_t lanes = lane_count(run);
+    if (!peaks->values)
+        peaks->values = mem_resize(NULL, block_count(run) * lanes, sizeof(double));
+    while (peaks->blocks_done < block_count(run) && !analysis->interrupted) {
+        double *maxima = &peaks->values[peaks->blocks_done * lanes];
+        for (size_t lane = 0; lane < lanes; lane++)
+            maxima[lane] = -1;
+        raise_maxima(run, quantity, block_rows(run, peaks->blocks_done++), maxima);
+        analysis->interrupted =
+            interrupted_at(analysis->interrupt, peaks->blocks_done * RECORDS_BLOCK);
+    }
+    return peaks->blocks_done == block_count(run) ? peaks->values : NULL;
+}
+
+double timeline_max(struct analysis *analysis, enum quantity quantity, int generation,
+                    struct rows rows)
+{
+    const struct run *run = analysis->run;
+    size_t lanes = lane_count(run);
+    double maxima[GENERATIONS_MAX + 1];
+    for (size_t lane = 0; lane < COUNT_OF(maxima); lane++)
+        maxima[lane] = -1;
+    for (size_t row = rows.first, end = rows.first + rows.count; row < end;) {
+        size_t count = size_min(RECORDS_BLOCK - row % RECORDS_BLOCK, end - row);
+        if (count < RECORDS_BLOCK) {
+            raise_maxima(run, quantity, (struct rows){row, count}, maxima);
+        } else {
+            const double *peaks = peaks_of(analysis, quantity);
+            if (!peaks)
+                return NAN;
+            for (size_t lane = 0; lane < lanes; lane++)
+                maxima[lane] = fmax(maxima[lane], peaks[row / RECORDS_BLOCK * lanes + lane]);
+        }
+        row += count;
+    }
+    double max = -1;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        if (generation == GEN_ALL || size_min((size_t)generation, lanes - 1) == lane)
+            max = fmax(max, maxima[lane]);
+    }
+    return max < 0 ? NAN : quantity_from_raw(quantity, max);
+}
+
+size_t timeline_next_largest(struct analysis *analysis, enum quantity quantity, uint64_t hidden,
+                             size_t after)
+{
+    const struct run *run = analysis->run;
+    const double *peaks = peaks_of(analysis, quantity);
+    double values[RECORDS_BLOCK];
+    double limit = INFINITY;
+    if (after != NO_ROW)
+        records_read(&run->records, quantity, (struct rows){after, 1}, &limit);
+    size_t best_row = NO_ROW;
+    double best = -1;
+    for (size_t block = 0; peaks && block < block_count(run); block++) {
+        bool promising = false;
+        for (size_t lane = 0; lane < lane_count(run); lane++) {
+            promising |= !generation_is_hidden(hidden, (int)lane) &&
+                         peaks[block * lane_count(run) + lane] > best;
+        }
+        if (!promising)
+            continue;
+        struct rows rows = block_rows(run, block);
+        records_read(&run->records, quantity, rows, values);
+        for (size_t i = 0, row = rows.first; i < rows.count; i++, row++) {
+            if (values[i] > best && (values[i] < limit || (values[i] == limit && row > after)) &&
+                !generation_is_hidden(hidden, run->records.generations[row])) {
+                best = values[i];
+                best_row = row;
+            }
+        }
+    }
+    return best_row;
+}

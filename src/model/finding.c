@@ -1,0 +1,31 @@
+#include "model/finding.h"
+
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "base/utf8.h"
+
+struct finding *findings_add(struct findings *list, struct text id, struct text message,
+                             struct text remedy)
+{
+    list->items = mem_resize(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count] = (struct finding){
+        .id = utf8_printable(id),
+        .message = utf8_printable(message),
+        .remedy = utf8_printable(remedy),
+        .quantity = Q_PAUSE,
+        .row = NO_ROW,
+    };
+    return &list->items[list->count++];
+}
+
+void findings_free(struct findings *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].id);
+        free(list->items[i].message);
+        free(list->items[i].remedy);
+    }
+    free(list->items);
+    *list = (struct findings){0};
+}

@@ -1,0 +1,110 @@
+#include "present/distributions.h"
+
+#include <stdlib.h>
+
+#include "analysis/timeline.h"
+#include "base/mem.h"
+#include "present/values.h"
+
+enum { HISTOGRAM_BARS_MAX = 40 };
+
+void add_distribution(struct chart *chart, const char *name, const char *detail, unsigned ink,
+                      const struct summary *summary)
+{
+    struct series *series = chart_add(chart, name, detail, ink);
+    series_set_points(series, summary->points, summary->weights, summary->point_count);
+    series->landmarks = (struct landmarks){
+        .min = summary->min,
+        .p10 = summary->percentiles[P10],
+        .median = summary->percentiles[P50],
+        .mean = summary->total / (double)summary->count,
+        .p90 = summary->percentiles[P90],
+        .max = summary->max,
+    };
+}
+
+static char *title_of(const struct run *run, enum quantity quantity)
+{
+    const char *sample = run->sampled ? " (sample)" : "";
+    if (quantity == Q_PAUSE)
+        return string_printf("Pause%s", sample);
+    return string_printf("%s%s: %s", quantity_title(quantity).text, sample,
+                         quantity_info(quantity)->meaning);
+}
+
+struct chart *distribution_chart(struct analysis *analysis, enum quantity quantity, bool log,
+                                 uint64_t hidden)
+{
+    const struct run *run = analysis->run;
+    char *title = title_of(run, quantity);
+    struct chart *chart = chart_create(CHART_DISTRIBUTION, title, NULL);
+    free(title);
+    chart->is_small = true;
+    int first = run->generation_count ? 0 : GEN_ALL;
+    for (int generation = first; generation < run->generation_count; generation++) {
+        const struct summary *summary =
+            analysis_summary(analysis, quantity, generation, DEPTH_RANKS);
+        if (!summary || generation_is_hidden(hidden, generation))
+            continue;
+        struct label median = show_metric(analysis, metric_of(generation, quantity, STAT_P50));
+        add_distribution(chart, generation_name(generation, run->naming).text,
+                         label_printf("● %s", median.text).text, series_ink(int_max(generation, 0)),
+                         summary);
+    }
+    chart_fit_distribution(chart, quantity_info(quantity)->unit, log);
+    return chart;
+}
+
+size_t distribution_panels(const struct run *run, enum quantity panels[PANELS_MAX])
+{
+    static const enum quantity order[] = {Q_PAUSE, Q_EFFICIENCY, Q_OBJECT_COST, Q_OBJECT_RATE,
+                                          Q_SYNC,  Q_DURATION,   Q_FREED,       Q_COPIED};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(order) && count < PANELS_MAX; i++) {
+        if (records_have(&run->records, order[i]))
+            panels[count++] = order[i];
+    }
+    if (count < 2 && records_have(&run->records, Q_COLLECTED))
+        panels[count++] = Q_COLLECTED;
+    return count;
+}
+
+static struct label bucket_name(const struct histogram *histogram, size_t bucket)
+{
+    enum unit unit = quantity_info(histogram->quantity)->unit;
+    double width = (histogram->high - histogram->low) / (double)histogram->bucket_count;
+    double low = histogram->low + width * (double)bucket;
+    if (bucket + 1 == histogram->bucket_count)
+        return label_printf("%s and over", format_value(low, unit).text);
+    if (bucket == 0)
+        return label_printf("under %s", format_value(low + width, unit).text);
+    return label_printf("%s to %s", format_value(low, unit).text,
+                        format_value(low + width, unit).text);
+}
+
+/* Empty buckets at the end are left out. */
+static struct chart *histogram_chart(const struct run *run, const struct histogram *histogram)
+{
+    struct label title =
+        label_printf("%s of %s collections", quantity_title(histogram->quantity).text,
+                     generation_name(histogram->generation, run->naming).text);
+    struct chart *chart = chart_create(CHART_BARS, title.text, "the runtime's buckets");
+    chart->is_small = true;
+    size_t end = histogram->bucket_count;
+    while (end && histogram->counts[end - 1] == 0)
+        end--;
+    for (size_t bucket = 0; bucket < end; bucket++) {
+        double count = (double)histogram->counts[bucket];
+        if (count > 0 || end <= HISTOGRAM_BARS_MAX) {
+            chart_add_bar(chart, bucket_name(histogram, bucket).text, count,
+                          format_count(count).text, generation_ink(histogram->generation));
+        }
+    }
+    return chart;
+}
+
+void present_histograms(struct page *page, const struct run *run)
+{
+    for (size_t i = 0; i < run->histogram_count; i++)
+        page_add_chart(page, histogram_chart(run, &run->histograms[i]));
+}

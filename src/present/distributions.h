@@ -1,0 +1,28 @@
+/* How a run's values are spread. A chart that the run cannot fill has no series. */
+#ifndef GCPLOT_PRESENT_DISTRIBUTIONS_H
+#define GCPLOT_PRESENT_DISTRIBUTIONS_H
+
+#include "present/page.h"
+
+/* Shares are drawn on a linear axis, and all else on a log one. */
+static inline bool distribution_prefers_log(enum quantity quantity)
+{
+    return quantity_info(quantity)->unit != UNIT_RATIO;
+}
+
+/* Adds one violin. The summary must be of DEPTH_RANKS. Then call chart_fit_distribution. */
+void add_distribution(struct chart *chart, const char *name, const char *detail, unsigned ink,
+                      const struct summary *summary);
+
+/* A violin for each generation that is not in `hidden`. */
+struct chart *distribution_chart(struct analysis *analysis, enum quantity quantity, bool log,
+                                 uint64_t hidden);
+
+/* The panels that tell most of this run, the pauses first. Returns how many. */
+enum { PANELS_MAX = 4 };
+size_t distribution_panels(const struct run *run, enum quantity panels[PANELS_MAX]);
+
+/* The runtime's own histograms, as bars. */
+void present_histograms(struct page *page, const struct run *run);
+
+#endif

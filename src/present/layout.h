@@ -1,0 +1,25 @@
+/* Lays a page out in cells, for the text report and the browser. */
+#ifndef GCPLOT_PRESENT_LAYOUT_H
+#define GCPLOT_PRESENT_LAYOUT_H
+
+#include "present/page.h"
+
+struct layout {
+    int width;
+    enum charset charset;
+    int lane_rows;         /* of a timeline's lane */
+    int distribution_rows; /* of one generation's ridge; five or more make it a violin */
+};
+
+/* From this width on, small charts stand in pairs. */
+enum { LAYOUT_PAIR_WIDTH = 132 };
+
+static inline struct layout report_layout(int width, enum charset charset)
+{
+    return (struct layout){width, charset, 3, 3};
+}
+
+/* Makes a grid as high as the page needs. block_tops is NULL, or gets each block's first row. */
+void layout_page(const struct page *page, struct layout layout, struct grid *grid, int *block_tops);
+
+#endif

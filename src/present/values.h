@@ -1,0 +1,32 @@
+/* Figures in words. Whatever is partial carries its mark wherever it is shown. */
+#ifndef GCPLOT_PRESENT_VALUES_H
+#define GCPLOT_PRESENT_VALUES_H
+
+#include "analysis/analysis.h"
+#include "plot/grid.h"
+
+/* Explains the marks. */
+#define PARTIAL_LEGEND "≥ is a lower bound; ~ rests on part of the collections."
+
+/* "33.0 s", "≥33.0 s" for a lower bound, "~4.01 ms" from a sample, "" if unknown. */
+struct label show_value(struct value value, struct metric metric);
+
+/* The same for a run's metric, where a time that was rounded to 0 reads "<0.5 ms". */
+struct label show_metric(struct analysis *analysis, struct metric metric);
+
+/* One collection's value, or "". */
+struct label show_record(const struct run *run, enum quantity quantity, size_t row);
+
+/* "7.45 s" into the run, and the time of day; "" where the run lacks them. */
+struct label show_offset(const struct run *run, int64_t time_ns);
+struct label show_clock(const struct run *run, int64_t time_ns);
+
+/* "Object cost" for object_cost. */
+struct label quantity_title(enum quantity quantity);
+
+static inline unsigned generation_ink(int generation)
+{
+    return generation < 0 || generation == GEN_UNKNOWN ? INK_PLAIN : series_ink(generation);
+}
+
+#endif
