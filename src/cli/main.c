@@ -1,28 +1,62 @@
 #include <stdio.h>
+#include <unistd.h>
 
-#include "parsers/reader.h"
-#include "report/json.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/output.h"
+
+static int describe_self(const struct options *options)
+{
+    struct buf out = {0};
+    if (options->request == REQUEST_HELP)
+        help_full(&out);
+    else if (options->request == REQUEST_FORMATS)
+        help_formats(&out);
+    else
+        buf_puts(&out, "gcplot " GCPLOT_VERSION "\n");
+    int status = output_bytes(&(struct options){0}, STDOUT_FILENO, buf_text(&out));
+    buf_free(&out);
+    return status;
+}
+
+static int show_usage(void)
+{
+    struct buf out = {0};
+    help_short(&out);
+    fputs(buf_string(&out), stderr);
+    buf_free(&out);
+    return STATUS_TROUBLE;
+}
+
+static bool output_spares_inputs(const struct options *options, struct error *err)
+{
+    for (size_t i = 0; i < options->input_count; i++)
+        output_spares(options, options->inputs[i].path, err);
+    return options->input_count ? !failed(err) : output_spares(options, "-", err);
+}
+
+static int run(struct options *options)
+{
+    struct error err = {""};
+    if (options->request != REQUEST_RUN && options->request != REQUEST_METRICS)
+        return describe_self(options);
+    if (options->command == COMMAND_RECORD)
+        return command_record(options);
+    if (options->input_count == 0 && isatty(STDIN_FILENO))
+        return show_usage();
+    if (!output_spares_inputs(options, &err))
+        return give_up(&err);
+    return options->command == COMMAND_DIFF ? command_diff(options) : command_report(options);
+}
 
 int main(int argc, char **argv)
 {
-    struct dataset dataset = {0};
-    struct reader reader = {.dataset = &dataset};
-    int status = 0;
-    for (int i = 1; i < argc; i++) {
-        struct error err = {""};
-        if (strcmp(argv[i], "--format") == 0)
-            i++;
-        else if (strcmp(argv[i], "report") != 0 && !reader_read_path(&reader, argv[i], false, &err))
-            status = 2;
-        if (failed(&err))
-            fprintf(stderr, "gcplot: %s\n", err.message);
-    }
-    for (size_t i = 0; i < dataset.warnings.count; i++)
-        fprintf(stderr, "gcplot: %s\n", dataset.warnings.items[i]);
-    struct buf out = {0};
-    json_write_runs(&out, &dataset.runs);
-    fputs(buf_string(&out), stdout);
-    buf_free(&out);
-    dataset_free(&dataset);
+    struct options options;
+    struct error err = {""};
+    bool understood = options_parse(&options, argc, argv, &err);
+    console_init(&options);
+    int status = understood ? run(&options) : give_up(&err);
+    options_free(&options);
     return status;
 }

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/analysis.h"
-#include "report/json_writer.h"
+#include "analysis/findings.h"
+#include "report/json_budgets.h"
+#include "report/json_diff.h"
+#include "report/json_heap.h"
 
 static void put_metrics(struct json_writer *writer, struct analysis *analysis)
 {
@@ -25,7 +27,24 @@ static void put_metrics(struct json_writer *writer, struct analysis *analysis)
     figures_free(&figures);
 }
 
-static void put_run(struct json_writer *writer, const struct run *run)
+static void put_findings(struct json_writer *writer, struct analysis *analysis)
+{
+    struct findings findings = {0};
+    findings_collect(analysis, &findings);
+    json_begin(writer, "findings", '[');
+    for (size_t i = 0; i < findings.count; i++) {
+        json_begin(writer, NULL, '{');
+        json_put_string(writer, "id", findings.items[i].id);
+        json_put_string(writer, "message", findings.items[i].message);
+        json_put_string(writer, "remedy", findings.items[i].remedy);
+        json_end(writer, '}');
+    }
+    json_end(writer, ']');
+    findings_free(&findings);
+}
+
+static void put_run(struct json_writer *writer, const struct run *run,
+                    const struct heap_options *heap)
 {
     struct analysis analysis;
     analysis_init(&analysis, run);
@@ -40,19 +59,27 @@ static void put_run(struct json_writer *writer, const struct run *run)
     json_put_bool(writer, "cut_off", run->cut_off);
     json_put_bool(writer, "wall_is_span", analysis_wall_is_span(&analysis));
     put_metrics(writer, &analysis);
+    put_findings(writer, &analysis);
     json_put_strings(writer, "warnings", &run->warnings);
+    if (run->snapshot)
+        json_put_heap(writer, run, heap);
     json_end(writer, '}');
     analysis_free(&analysis);
 }
 
-void json_write_runs(struct buf *out, const struct run_list *runs)
+void json_write_report(struct buf *out, const struct report *report)
 {
     struct json_writer writer = {.out = out};
     json_begin(&writer, NULL, '{');
     json_put_number(&writer, "schema", 1);
-    json_begin(&writer, "runs", '[');
-    for (size_t i = 0; i < runs->count; i++)
-        put_run(&writer, runs->items[i]);
-    json_end(&writer, ']');
+    if (report->diff) {
+        json_put_comparisons(&writer, report->diff, &report->heap);
+    } else {
+        json_begin(&writer, "runs", '[');
+        for (size_t i = 0; i < report->runs->count; i++)
+            put_run(&writer, report->runs->items[i], &report->heap);
+        json_end(&writer, ']');
+    }
+    json_put_budgets(&writer, report->budgets);
     json_end(&writer, '}');
 }

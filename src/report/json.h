@@ -2,8 +2,8 @@
 #ifndef GCPLOT_REPORT_JSON_H
 #define GCPLOT_REPORT_JSON_H
 
-#include "model/dataset.h"
+#include "report/report.h"
 
-void json_write_runs(struct buf *out, const struct run_list *runs);
+void json_write_report(struct buf *out, const struct report *report);
 
 #endif

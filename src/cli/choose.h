@@ -1,0 +1,23 @@
+/* Applies --run, --pid, --label, --from, --to and --merge. */
+#ifndef GCPLOT_CLI_CHOOSE_H
+#define GCPLOT_CLI_CHOOSE_H
+
+#include "cli/options.h"
+
+/* Starts zeroed. */
+struct chosen {
+    struct run_list runs;
+    struct run_list made; /* stretches and pools among them, which it owns */
+    struct strings warnings;
+};
+
+/* From runs first to end - 1 of the dataset. Fails if that leaves none. */
+bool choose_runs(struct chosen *chosen, const struct options *options,
+                 const struct dataset *dataset, size_t first, size_t end, struct error *err);
+
+/* Its own warnings, and those of its runs that the dataset has not given already. */
+void chosen_warnings(const struct chosen *chosen, const struct dataset *dataset,
+                     struct strings *messages);
+void chosen_free(struct chosen *chosen);
+
+#endif

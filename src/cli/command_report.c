@@ -1,0 +1,57 @@
+#include <unistd.h>
+
+#include "base/mem.h"
+#include "cli/choose.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/output.h"
+
+static int list_metrics(const struct options *options, const struct run_list *runs)
+{
+    struct buf out = {0};
+    help_metrics(&out, runs);
+    int status = output_bytes(options, STDOUT_FILENO, buf_text(&out));
+    buf_free(&out);
+    return status;
+}
+
+static int report_chosen(struct options *options, const struct loader *loader,
+                         const struct chosen *chosen, int fd)
+{
+    struct strings warnings = {0};
+    chosen_warnings(chosen, &loader->dataset, &warnings);
+    complain_of_each(&warnings);
+    strings_free(&warnings);
+    if (options->request == REQUEST_METRICS)
+        return list_metrics(options, &chosen->runs);
+    budgets_check_runs(&options->budgets, &chosen->runs);
+    return output_report(options, fd, &chosen->runs, NULL);
+}
+
+int report_loaded(struct options *options, const struct loader *loader, int fd)
+{
+    int status = loader_complain(loader);
+    const struct dataset *dataset = &loader->dataset;
+    /* A file must not pass for a report of all the inputs, nor --strict for a warning. */
+    if (dataset->runs.count == 0 || (status && (options->output_path || options->strict)))
+        return STATUS_TROUBLE;
+    struct chosen chosen = {0};
+    struct error err = {""};
+    if (choose_runs(&chosen, options, dataset, 0, dataset->runs.count, &err))
+        status = int_max(status, report_chosen(options, loader, &chosen, fd));
+    else
+        status = give_up(&err);
+    chosen_free(&chosen);
+    return status;
+}
+
+int command_report(struct options *options)
+{
+    struct loader loader;
+    loader_init(&loader, options);
+    loader_read_inputs(&loader);
+    int status = report_loaded(options, &loader, STDOUT_FILENO);
+    loader_free(&loader);
+    return status;
+}

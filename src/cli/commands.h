@@ -1,0 +1,14 @@
+/* The commands. Each returns the exit status. */
+#ifndef GCPLOT_CLI_COMMANDS_H
+#define GCPLOT_CLI_COMMANDS_H
+
+#include "cli/load.h"
+
+int command_report(struct options *options);
+int command_diff(struct options *options);
+int command_record(struct options *options);
+
+/* Chooses among what was read, checks the budgets and writes the report to fd. */
+int report_loaded(struct options *options, const struct loader *loader, int fd);
+
+#endif

@@ -1,0 +1,71 @@
+#include "cli/help.h"
+
+#include "analysis/analysis.h"
+#include "cli/option_table.h"
+
+#define USAGE                                                                                      \
+    "usage: gcplot [OPTIONS] [FILE...]             browse; off a terminal, report\n"               \
+    "       gcplot report [OPTIONS] [FILE...]      report\n"                                       \
+    "       gcplot diff [OPTIONS] BASE NEW         compare; or BASE... --vs NEW...\n"              \
+    "       gcplot record [OPTIONS] -- COMMAND...  run with statistics on, then report\n"
+
+void help_short(struct buf *out)
+{
+    buf_puts(out, USAGE "See gcplot --help for examples and options.\n");
+}
+
+void help_full(struct buf *out)
+{
+    buf_puts(out,
+             "gcplot shows what the garbage collector of CPython, GHC, Android or Julia does.\n"
+             "\n"
+             "Examples\n"
+             "  gcplot record -- python app.py        record a program, and see what to try\n"
+             "  gcplot stats.txt                      browse any GC log, packed or not\n"
+             "  adb logcat | gcplot                   watch live\n"
+             "  gcplot diff before.stats after.stats  did it help?\n"
+             "  gcplot stats.txt --fail-if 'pause.max > 10ms'\n"
+             "  gcplot stats.txt -o report.html\n"
+             "\n" USAGE);
+    for (const struct option *option = option_table(); option->name; option++) {
+        if (option->heading)
+            buf_printf(out, "\n%s\n", option->heading);
+        struct label letter = {""};
+        if (option->letter)
+            letter = label_printf("-%c, ", option->letter);
+        struct label form = label_printf("%s--%s %s", letter.text, option->name,
+                                         option->value ? option->value : "");
+        buf_printf(out, "  %-22s %s\n", form.text, option->help);
+    }
+    buf_puts(out, "\nExit status: 0 fine, 1 a budget is broken, 2 wrong usage or unusable input.\n"
+                  "In the browser, ? lists the keys. More in gcplot(1) and gcplot-formats(5).\n");
+}
+
+void help_formats(struct buf *out)
+{
+    for (const struct format *const *format = formats_all(); *format; format++)
+        buf_printf(out, "%-18s %s\n", (*format)->name, (*format)->summary);
+}
+
+void help_metrics(struct buf *out, const struct run_list *runs)
+{
+    struct intern seen = {0};
+    for (size_t r = 0; r < runs->count; r++) {
+        struct analysis analysis;
+        struct figures figures = {0};
+        analysis_init(&analysis, runs->items[r]);
+        analysis_list(&analysis, &figures);
+        for (size_t i = 0; i < figures.count; i++) {
+            const struct figure *figure = &figures.items[i];
+            struct label name = metric_name(figure->metric, runs->items[r]->naming);
+            size_t known = seen.count;
+            if (intern_add(&seen, text_of(name.text)) == known) {
+                buf_printf(out, "%-28s %s%s\n", name.text, unit_name(metric_unit(figure->metric)),
+                           figure->partial ? " (partial)" : "");
+            }
+        }
+        figures_free(&figures);
+        analysis_free(&analysis);
+    }
+    intern_free(&seen);
+}

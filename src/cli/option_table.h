@@ -1,0 +1,23 @@
+/* Every option, for parsing and for --help alike. */
+#ifndef GCPLOT_CLI_OPTION_TABLE_H
+#define GCPLOT_CLI_OPTION_TABLE_H
+
+#include "cli/options.h"
+
+struct option {
+    const char *heading; /* starts a group in --help; or NULL */
+    const char *name;    /* without its dashes */
+    char letter;         /* or NUL */
+    const char *value;   /* its name in --help; NULL for a switch */
+    unsigned commands;   /* that take it; 0 for all */
+    const char *help;
+
+    /* One of these two. set's message follows "--name: ". */
+    bool (*set)(struct options *options, const char *value, struct error *err);
+    void (*turn_on)(struct options *options);
+};
+
+/* Ends with one that has no name. */
+const struct option *option_table(void);
+
+#endif

@@ -1,0 +1,69 @@
+/* The command line. Strings are borrowed from argv. */
+#ifndef GCPLOT_CLI_OPTIONS_H
+#define GCPLOT_CLI_OPTIONS_H
+
+#include "parsers/format.h"
+#include "record/record.h"
+#include "report/report.h"
+
+enum command {
+    COMMAND_VIEW = 1, /* none was named: the browser or the report */
+    COMMAND_REPORT = 2,
+    COMMAND_DIFF = 4,
+    COMMAND_RECORD = 8,
+};
+
+enum request { REQUEST_RUN, REQUEST_HELP, REQUEST_VERSION, REQUEST_FORMATS, REQUEST_METRICS };
+enum choice { CHOICE_AUTO, CHOICE_ALWAYS, CHOICE_NEVER };
+
+struct input {
+    const char *path;
+    size_t side; /* how many --vs came before it */
+};
+
+struct numbers {
+    uint64_t *items;
+    size_t count;
+};
+
+struct options {
+    enum command command;
+    enum request request;
+    struct input *inputs;
+    size_t input_count;
+    size_t vs_count;
+
+    /* Reading. */
+    const struct format *input_format;
+    const char *pattern_text;
+    struct format *pattern;
+    struct strings marks;
+    bool strict;
+    bool follow;
+
+    /* Choosing. A run must match some value of each of the three that are given. */
+    struct numbers run_numbers;
+    struct numbers pids;
+    struct strings labels;
+    const char *from;
+    const char *to;
+    bool merge;
+
+    /* Showing. */
+    const struct output_format *format; /* NULL if neither --format nor -o was given */
+    const char *output_path;
+    struct budgets budgets;
+    struct heap_options heap;
+    int width; /* 0 to find out */
+    enum choice colour;
+    bool has_charset;
+    enum charset charset;
+
+    struct record_options record; /* its runtime is also that of --pattern */
+};
+
+/* Free the options whether or not this succeeds. */
+bool options_parse(struct options *options, int argc, char **argv, struct error *err);
+void options_free(struct options *options);
+
+#endif

@@ -1,0 +1,17 @@
+/* Puts a report where it belongs: whole or not at all, and never over an input. */
+#ifndef GCPLOT_CLI_OUTPUT_H
+#define GCPLOT_CLI_OUTPUT_H
+
+#include "cli/options.h"
+
+/* To be asked before any work is done. */
+bool output_spares(const struct options *options, const char *input_path, struct error *err);
+
+/* To -o's file, or else to fd. Returns the exit status. */
+int output_bytes(const struct options *options, int fd, struct text bytes);
+
+/* The same in the chosen format, followed by the budgets' messages. diff may be NULL. */
+int output_report(const struct options *options, int fd, const struct run_list *runs,
+                  const struct diff *diff);
+
+#endif

@@ -1,0 +1,74 @@
+#include "report/report.h"
+
+#include "base/mem.h"
+#include "present/budgets.h"
+#include "present/diff.h"
+#include "present/layout.h"
+#include "present/report.h"
+#include "report/csv.h"
+#include "report/json.h"
+
+void report_page(const struct report *report, struct page *page)
+{
+    if (report->diff)
+        present_diff(page, report->diff, &report->heap);
+    else
+        present_runs(page, report->runs, &report->heap);
+    present_budgets(page, report->budgets);
+    present_legend(page);
+}
+
+static void write_text(struct buf *out, const struct report *report)
+{
+    struct page page = {0};
+    struct grid grid;
+    report_page(report, &page);
+    layout_page(&page, report_layout(report->look.width, report->look.charset), &grid, NULL);
+    grid_write_text(out, &grid, report->look.colouring);
+    grid_free(&grid);
+    page_free(&page);
+}
+
+static void write_csv(struct buf *out, const struct report *report)
+{
+    csv_write_runs(out, report->runs);
+}
+
+static const struct output_format formats[] = {
+    {.name = "text",
+     .extensions = {".txt", ".log"},
+     .shows_comparisons = true,
+     .write = write_text},
+    {.name = "json",
+     .extensions = {".json"},
+     .shows_comparisons = true,
+     .write = json_write_report},
+    {.name = "csv", .extensions = {".csv"}, .needs_records = true, .write = write_csv},
+    {.name = NULL},
+};
+
+const struct output_format *output_formats(void)
+{
+    return formats;
+}
+
+const struct output_format *output_format_named(const char *name)
+{
+    for (const struct output_format *format = formats; format->name; format++) {
+        if (strcmp(format->name, name) == 0)
+            return format;
+    }
+    return NULL;
+}
+
+const struct output_format *output_format_of_path(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (const struct output_format *format = formats; extension && format->name; format++) {
+        for (size_t i = 0; i < COUNT_OF(format->extensions) && format->extensions[i]; i++) {
+            if (text_equals_nocase(text_of(extension), format->extensions[i]))
+                return format;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* What a report is made from, and the table of the formats that it can be written in. */
+#ifndef GCPLOT_REPORT_REPORT_H
+#define GCPLOT_REPORT_REPORT_H
+
+#include "analysis/budget.h"
+#include "analysis/compare.h"
+#include "plot/write_text.h"
+#include "present/heap.h"
+
+/* How text is drawn. */
+struct look {
+    int width;
+    enum charset charset;
+    enum colouring colouring;
+};
+
+struct report {
+    const struct run_list *runs; /* of a comparison, those of all sides */
+    const struct diff *diff;     /* or NULL */
+    const struct budgets *budgets;
+    struct heap_options heap;
+    struct look look;
+};
+
+/* Fills an empty page, for the formats that people read. */
+void report_page(const struct report *report, struct page *page);
+
+struct output_format {
+    const char *name;
+    const char *extensions[3]; /* that choose it with -o alone */
+    bool needs_records;        /* it shows nothing of a run that has totals alone */
+    bool shows_comparisons;
+    void (*write)(struct buf *out, const struct report *report);
+};
+
+/* Ends with one that has no name. The first is text. */
+const struct output_format *output_formats(void);
+
+/* NULL if there is none. */
+const struct output_format *output_format_named(const char *name);
+const struct output_format *output_format_of_path(const char *path);
+
+#endif
