@@ -1,25 +1,18 @@
 /*
- * Records Julia by loading hooks/gcplot_hook.jl with -L, which switches its GC log on. The log has
+ * Records Julia by loading hooks/gcplot_hook.jl first, which switches its GC log on. The log has
  * no clock, so each line is timed as it arrives: on stderr, or from a worker in a file of its own.
  */
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
 #include "record/descendant.h"
-#include "record/descriptor.h"
-#include "record/recorder.h"
+#include "record/julia_command.h"
 #include "record/scratch.h"
 #include "record/transcript.h"
 
-#define HOOK_NAME "gcplot_hook.jl"
 #define HOOK_PREFIX "gcplot-hook: "
 #define GC_PREFIX "GC: pause "
-
-static const unsigned char gcplot_hook_jl[] = {
-#include "gcplot_hook.jl.inc"
-};
 
 struct julia {
     struct execution *execution;
@@ -38,87 +31,6 @@ struct state {
     struct julia **workers; /* by number in file_names */
     size_t capacity;
 };
-
-static bool is_julia(const char *word)
-{
-    struct text name = text_of(path_base(word));
-    return eat(&name, "julia") && (!is_letter(text_first(name)) || text_equals(name, "launcher"));
-}
-
-/* If it is a script for Julia, the words that its #! line puts before it. */
-static bool read_shebang(const char *path, struct strings *words)
-{
-    struct buf head = {0};
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd != NO_FD)
-        fd_read(fd, &head);
-    fd_close(&fd);
-    struct text rest = buf_text(&head);
-    struct text line = eat(&rest, "#!") ? eat_field(&rest, '\n') : text_of("");
-    for (line = text_trim(line); line.len; eat_blanks(&line)) {
-        char *word = text_copy(eat_field(&line, ' '));
-        if (words->count == 0 && (strcmp(path_base(word), "env") == 0 || strcmp(word, "-S") == 0))
-            free(word);
-        else
-            strings_push(words, word);
-    }
-    buf_free(&head);
-    if (words->count && is_julia(words->items[0]))
-        return true;
-    strings_free(words);
-    return false;
-}
-
-static bool recognises(const char *word, const char *path)
-{
-    struct strings words = {0};
-    bool found = is_julia(word) || read_shebang(path, &words);
-    strings_free(&words);
-    return found;
-}
-
-static void insert_word(struct strings *words, size_t place, const char *word)
-{
-    char *copy = mem_string(word);
-    strings_push(words, copy);
-    memmove(words->items + place + 1, words->items + place,
-            (words->count - 1 - place) * sizeof *words->items);
-    words->items[place] = copy;
-}
-
-static void add_hook(struct execution *execution)
-{
-    struct strings *words = &execution->arguments;
-    size_t place = execution->subject;
-    struct strings shebang = {0};
-    if (!is_julia(words->items[place]) && read_shebang(execution->subject_path, &shebang)) {
-        free(words->items[place]);
-        words->items[place] = mem_string(execution->subject_path);
-        for (size_t i = 0; i < shebang.count; i++)
-            insert_word(words, place + i, shebang.items[i]);
-        strings_free(&shebang);
-    }
-    while (place < words->count && !is_julia(words->items[place]))
-        place++;
-    if (place++ == words->count) {
-        fail(&execution->why_nothing, "gcplot gets into Julia with a switch, so the command must "
-                                      "name julia itself, or a script whose #! line does");
-        return;
-    }
-    for (size_t i = place; i < words->count; i++) {
-        if (text_starts(text_of(words->items[i]), "--machine-file")) {
-            fail(&execution->why_nothing,
-                 "with --machine-file, other machines would have to load gcplot's hook; call "
-                 "GC.enable_logging(true) and give gcplot the output");
-            return;
-        }
-    }
-    /* juliaup takes its channel only as the first argument. */
-    place += place < words->count && words->items[place][0] == '+';
-    char *load = string_printf("--load=%s/" HOOK_NAME, execution->folder);
-    insert_word(words, place, load);
-    free(load);
-}
 
 static bool eat_number(struct text *cursor, uint64_t *value)
 {
@@ -181,10 +93,11 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
 {
     struct state *state = opaque;
     state->main.execution = execution;
-    add_hook(execution);
+    if (!julia_command_add_hook(execution, err))
+        return false;
     if (!failed(&execution->why_nothing))
         execution->sieve = (struct sieve){.take_line = take_line, .context = &state->main};
-    return scratch_put(execution->folder, HOOK_NAME, EMBEDDED(gcplot_hook_jl), err);
+    return true;
 }
 
 static void save(struct julia *julia, int64_t end_ns)
@@ -276,7 +189,7 @@ static void finish(void *opaque)
 const struct recorder julia_recorder = {
     .runtime = RUNTIME_JULIA,
     .state_size = sizeof(struct state),
-    .recognises = recognises,
+    .recognises = julia_command_recognised,
     .prepare = prepare,
     .collect = collect,
     .finish = finish,

@@ -12,7 +12,7 @@ static char *create_in(const char *parent)
 {
     char *real = parent ? realpath(parent, NULL) : NULL;
     char *folder =
-        real && !strpbrk(real, ": \t\n") ? string_printf("%s/gcplot-XXXXXX", real) : NULL;
+        real && !strpbrk(real, ": \t\n\"$\\") ? string_printf("%s/gcplot-XXXXXX", real) : NULL;
     free(real);
     if (folder && mkdtemp(folder))
         return folder;

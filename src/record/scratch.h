@@ -1,4 +1,4 @@
-/* A private temporary folder. Its path has no blank or colon, so it can go into any variable. */
+/* A private temporary folder. Its path needs no quoting in PYTHONPATH, GHCRTS or a Julia string. */
 #ifndef GCPLOT_RECORD_SCRATCH_H
 #define GCPLOT_RECORD_SCRATCH_H
 

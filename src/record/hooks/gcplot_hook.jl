@@ -1,4 +1,4 @@
-# Loaded with -L. Switches the GC log on, and puts two lines of its own around it:
+# Loaded before the program. Switches the GC log on, and puts two lines of its own around it:
 #
 #     gcplot-hook: begin PID WORKER BLANK     BLANK is 1 if a newline precedes each GC line
 #     gcplot-hook: end ALLOCATED COLLECTIONS GC_NANOSECONDS
