@@ -3,9 +3,13 @@
 let hook = joinpath(@__DIR__, "gcplot_hook.jl")
     include(hook)
     if isdefined(Main, :Distributed)
-        @sync for worker in Main.Distributed.procs()[2:end]
-            @async try
-                Main.Distributed.remotecall_wait(Base.include, worker, Main, hook)
+        calls = []
+        for worker in Main.Distributed.procs()[2:end]
+            push!(calls, Main.Distributed.remotecall(Base.include, worker, Main, hook))
+        end
+        for call in calls
+            try
+                wait(call)
             catch # it is on another machine
             end
         end
