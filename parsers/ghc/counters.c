@@ -185,7 +185,10 @@ void ghc_sampler_add(struct ghc_sampler *sampler, const struct ghc_sample *sampl
         return;
     }
     struct run *run = sink_run(out);
-    if (generation > sampler->oldest)
+    /* If the latest collection was no major one, there is an older generation still. */
+    if (rise_of(sampler, sample, COUNTER_GCS) > 0 && rise_of(sampler, sample, COUNTER_MAJORS) == 0)
+        generation++;
+    if (generation > sampler->oldest && generation < GENERATIONS_MAX)
         raise_oldest(sampler, (int)generation, &run->intervals);
     bool timed = ghc_sample_has(sample, COUNTER_WALL);
     if (timed) {

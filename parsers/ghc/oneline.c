@@ -11,7 +11,7 @@ static const struct {
     const char *pattern;
     enum ghc_total totals[3];
 } fields[] = {
-    {"# bytes,", {TOTAL_ALLOCATED}},
+    {"# bytes", {TOTAL_ALLOCATED}},
     {"# GCs", {TOTAL_COLLECTIONS}},
     {"#/# avg/max bytes residency (# samples)", {TOTAL_LIVE_MEAN, TOTAL_LIVE_MAX, TOTAL_MAJORS}},
     {"#M in use", {TOTAL_HEAP_MIB}},
@@ -24,16 +24,18 @@ static const struct {
 static unsigned read_fields(struct text body, struct ghc_totals *totals)
 {
     unsigned found = 0;
-    do {
+    while (body.len) {
+        struct text field = text_trim(eat_field(&body, ','));
         double numbers[PHRASE_NUMBERS_MAX];
         for (size_t i = 0; i < COUNT_OF(fields); i++) {
-            if (found >> i & 1 || !eat_phrase(&body, fields[i].pattern, numbers))
+            if (found >> i & 1 || text_ends(field, "GC work") ||
+                !eat_phrase(&field, fields[i].pattern, numbers))
                 continue;
             found |= 1U << i;
             for (size_t n = 0; n < COUNT_OF(fields[i].totals) && fields[i].totals[n]; n++)
                 totals->values[fields[i].totals[n]] = numbers[n];
         }
-    } while (phrase_next_start(&body));
+    }
     return found;
 }
 

@@ -43,15 +43,14 @@ static bool eat_record(struct state *state, struct text *cursor, struct sink *ou
             state->stage = INSIDE;
             if (++state->depth > 2)
                 return false;
-        } else if (state->stage != INSIDE) {
-            return false;
-        } else if (eat_char(cursor, '}')) {
+        } else if (state->stage == INSIDE && eat_char(cursor, '}')) {
             if (--state->depth > 0)
                 continue;
             ghc_sampler_add(&state->sampler, &state->sample, out);
             state->stage = OUTSIDE;
             break;
-        } else if (!eat_char(cursor, ',') && !eat_record_field(cursor, &state->sample)) {
+        } else if (state->stage != INSIDE ||
+                   (!eat_char(cursor, ',') && !eat_record_field(cursor, &state->sample))) {
             return false;
         }
     }

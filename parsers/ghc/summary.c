@@ -30,40 +30,40 @@ enum place {
 enum era { ERA_ANY, ERA_TO_8_8, ERA_FROM_9_6 };
 
 static const struct row {
-    enum place place;
     const char *pattern;
+    enum place place;
     enum ghc_total totals[PHRASE_NUMBERS_MAX];
     enum era era;
 } rows[] = {
-    {AT_ALLOCATED, "# bytes allocated in the heap", .totals = {TOTAL_ALLOCATED}},
-    {AT_COPIED, "# bytes copied during GC", .totals = {TOTAL_COPIED}},
-    {AT_RESIDENCY, "# bytes maximum residency (# sample", .totals = {TOTAL_LIVE_MAX, TOTAL_MAJORS}},
-    {AT_RESIDENCY, "# bytes maximum residency", .totals = {TOTAL_LIVE_MAX}},
-    {AT_SLOP, "# bytes maximum slop", .totals = {TOTAL_SLOP_MAX}},
-    {AT_MEMORY,
-     "# MiB total memory in use (# MiB lost",
+    {"# bytes allocated in the heap", AT_ALLOCATED, .totals = {TOTAL_ALLOCATED}},
+    {"# bytes copied during GC", AT_COPIED, .totals = {TOTAL_COPIED}},
+    {"# bytes maximum residency (# sample", AT_RESIDENCY, .totals = {TOTAL_LIVE_MAX, TOTAL_MAJORS}},
+    {"# bytes maximum residency", AT_RESIDENCY, .totals = {TOTAL_LIVE_MAX}},
+    {"# bytes maximum slop", AT_SLOP, .totals = {TOTAL_SLOP_MAX}},
+    {"# MiB total memory in use (# MiB lost",
+     AT_MEMORY,
      {TOTAL_HEAP_MIB, TOTAL_FRAGMENTATION_MIB},
      ERA_FROM_9_6},
-    {AT_MEMORY, "# MiB total memory in use (# MB lost",
+    {"# MiB total memory in use (# MB lost", AT_MEMORY,
      .totals = {TOTAL_HEAP_MIB, TOTAL_FRAGMENTATION_MIB}},
-    {AT_MEMORY, "# MiB total memory in use", .totals = {TOTAL_HEAP_MIB}},
-    {AT_MEMORY,
-     "# MB total memory in use (# MB lost",
+    {"# MiB total memory in use", AT_MEMORY, .totals = {TOTAL_HEAP_MIB}},
+    {"# MB total memory in use (# MB lost",
+     AT_MEMORY,
      {TOTAL_HEAP_MIB, TOTAL_FRAGMENTATION_MIB},
      ERA_TO_8_8},
-    {AT_MEMORY, "# MB total memory in use", {TOTAL_HEAP_MIB}, ERA_TO_8_8},
-    {AT_GENERATIONS, "Gen # # colls, # par %s %s %s %s", .totals = {TOTAL_NONE}},
-    {AT_GENERATIONS, "Generation #: # collections, # parallel, %s, %s", .totals = {TOTAL_NONE}},
-    {AT_REMARKS, "syncs, %s %s %s", .totals = {TOTAL_REMARK, TOTAL_REMARK_MEAN, TOTAL_REMARK_MAX}},
-    {AT_CONCURRENT, "concurrent, %s %s %s %s",
+    {"# MB total memory in use", AT_MEMORY, {TOTAL_HEAP_MIB}, ERA_TO_8_8},
+    {"Gen # # colls, # par %s %s %s %s", AT_GENERATIONS, .totals = {TOTAL_NONE}},
+    {"Generation #: # collections, # parallel, %s, %s", AT_GENERATIONS, .totals = {TOTAL_NONE}},
+    {"syncs, %s %s %s", AT_REMARKS, .totals = {TOTAL_REMARK, TOTAL_REMARK_MEAN, TOTAL_REMARK_MAX}},
+    {"concurrent, %s %s %s %s", AT_CONCURRENT,
      .totals = {TOTAL_NONE, TOTAL_CONCURRENT, TOTAL_CONCURRENT_MEAN, TOTAL_CONCURRENT_MAX}},
-    {AT_TASKS, "total), using -N#)", .totals = {TOTAL_CAPABILITIES}},
-    {AT_INIT, "INIT time %s ( %s elapsed)", .totals = {TOTAL_INIT_CPU, TOTAL_INIT_WALL}},
-    {AT_MUTATOR, "MUT time %s ( %s elapsed)", .totals = {TOTAL_MUTATOR_CPU, TOTAL_MUTATOR_WALL}},
-    {AT_GC, "GC time %s ( %s elapsed)", .totals = {TOTAL_GC_CPU, TOTAL_GC_WALL}},
-    {AT_SYNC, "GC SYNC time ( %s elapsed)", .totals = {TOTAL_SYNC_WALL}},
-    {AT_EXIT, "EXIT time %s ( %s elapsed)", .totals = {TOTAL_EXIT_CPU, TOTAL_EXIT_WALL}},
-    {AT_TOTAL, "Total time %s ( %s elapsed)", .totals = {TOTAL_CPU, TOTAL_WALL}},
+    {"total), using -N#)", AT_TASKS, .totals = {TOTAL_CAPABILITIES}},
+    {"INIT time %s ( %s elapsed)", AT_INIT, .totals = {TOTAL_INIT_CPU, TOTAL_INIT_WALL}},
+    {"MUT time %s ( %s elapsed)", AT_MUTATOR, .totals = {TOTAL_MUTATOR_CPU, TOTAL_MUTATOR_WALL}},
+    {"GC time %s ( %s elapsed)", AT_GC, .totals = {TOTAL_GC_CPU, TOTAL_GC_WALL}},
+    {"GC SYNC time ( %s elapsed)", AT_SYNC, .totals = {TOTAL_SYNC_WALL}},
+    {"EXIT time %s ( %s elapsed)", AT_EXIT, .totals = {TOTAL_EXIT_CPU, TOTAL_EXIT_WALL}},
+    {"Total time %s ( %s elapsed)", AT_TOTAL, .totals = {TOTAL_CPU, TOTAL_WALL}},
 };
 
 struct state {

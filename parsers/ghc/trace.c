@@ -262,7 +262,7 @@ static void read_row(struct state *state, const struct line *line, const char *l
     struct row row;
     if (find_row(line->message, label, &row)) {
         if (state->run ? ghc_has_summary(state->run) || state->run != sink_listed_run(out)
-                       : !state->has_header)
+                       : !state->has_header || sink_listed_run(out))
             start_trace(state, out);
         add_row(state, &row, out);
     } else if (state->run ? !ghc_has_summary(state->run) : state->has_header) {
