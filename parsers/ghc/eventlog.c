@@ -162,7 +162,7 @@ static bool read_log(struct state *state, struct stream *in, struct sink *out)
                      "at byte %" PRIu64 ", expected an event of a declared type with a possible "
                      "time; nothing after it can be read",
                      in->offset);
-    else
+    else if (state->events.latest_ns > 0)
         sink_cut_off(out, "the eventlog is cut off: its end marker is missing");
     return progress == FINISHED;
 }

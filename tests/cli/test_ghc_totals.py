@@ -171,7 +171,8 @@ def test_summary():
 
 
 def test_summary_that_lost_its_blanks_and_line_ends():
-    assert metrics(stdin=" ".join(SUMMARY.split())) == metrics(stdin=SUMMARY)
+    text = SUMMARY.split("\n", 1)[1]
+    assert metrics(stdin=" ".join(text.split())) == metrics(stdin=text)
 
 
 def test_summary_sync_line_and_times_without_padding():
