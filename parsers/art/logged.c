@@ -5,11 +5,6 @@
 /* Lines come slightly out of order when threads race to log. */
 #define CLOCK_SLACK_NS NS_PER_S
 
-static int64_t time_before(int64_t end_ns, uint64_t duration_ns)
-{
-    return end_ns == TIME_NONE ? TIME_NONE : end_ns - (int64_t)duration_ns;
-}
-
 static void note_time(struct logged *logged, int64_t time_ns)
 {
     if (time_ns == TIME_NONE || time_ns + CLOCK_SLACK_NS < logged->latest_ns)
@@ -23,7 +18,7 @@ struct run *logged_add(struct logged *logged, struct collection *collection,
 {
     int64_t end_ns = art_line_time(out, line);
     enum quantity length = collection_has(collection, Q_DURATION) ? Q_DURATION : Q_PAUSE;
-    collection->start_ns = time_before(end_ns, collection->values[length]);
+    collection->start_ns = sink_time_before(out, line, collection->values[length]);
     struct run *run = sink_add(out, collection) ? sink_listed_run(out) : NULL;
     if (!run)
         return NULL;
@@ -65,7 +60,8 @@ void logged_settle(const struct logged *logged)
 void logged_mark(const struct line *line, enum mark_kind kind, uint64_t duration_ns,
                  struct text text, struct sink *out)
 {
-    int64_t start_ns = time_before(art_line_time(out, line), duration_ns);
+    int64_t end_ns = art_line_time(out, line);
+    int64_t start_ns = end_ns == TIME_NONE ? TIME_NONE : end_ns - (int64_t)duration_ns;
     run_add_mark(sink_draft_run(out), kind, start_ns, duration_ns, text);
     if (!sink_listed_run(out)) {
         sink_explain_empty(out, "Android's collector is mentioned here, but no collection is "
