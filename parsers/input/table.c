@@ -119,9 +119,11 @@ enum row_shape table_row_shape(const struct table_reader *table)
     size_t numbers = 0;
     for (int column = 0; (size_t)column < filled; column++)
         numbers += is_numeric(table_field(table, column));
-    /* Words alone, straight below the header, are its units. */
+    /* Without any number, it is the header's units, or a sentence with as many commas as a row. */
+    bool is_garbled =
+        filled == table->width && table->rows_seen && !text_contains(buf_text(&table->bytes), " ");
     if (table->field_count >= table->width && filled <= table->width)
-        return numbers || (filled == table->width && table->rows_seen) ? ROW_WHOLE : ROW_FOREIGN;
+        return numbers || is_garbled ? ROW_WHOLE : ROW_FOREIGN;
     if (numbers < 2 && !is_numeric(table_field(table, 0)))
         return ROW_FOREIGN;
     return filled > table->width ? ROW_LONG : ROW_SHORT;

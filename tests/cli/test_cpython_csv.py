@@ -42,6 +42,7 @@ DIALECTS = {
     "title": "GC statistics,,,,\nrun 3 of 5,,,,\n,,,,\n" + CLEAN,
     "units": CLEAN.replace(HEADER, HEADER + "-,objects,objects,s,s\n"),
     "empty rows": CLEAN.replace("\n", "\n\n,,,,\n"),
+    "other output": CLEAN.replace("\n1,", "\nloaded a, b, c, d, e\n11:31:31,077 INFO ok\n1,"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "respelt header": CLEAN.replace(HEADER, HEADER.replace("_", " ").title()),
     "index column": each_line(lambda number, line: f"{number - 1 if number else ''},{line}"),
