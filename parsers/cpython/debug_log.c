@@ -3,6 +3,8 @@
  * Processes that share a stderr have several rows open at once, and nothing says whose a message
  * is: it goes to the newest, so that counts and overall sums stay exact.
  */
+#include <assert.h>
+
 #include "parsers/cpython/debug_message.h"
 #include "parsers/sink.h"
 
@@ -146,6 +148,7 @@ static bool awaits_pause(const struct state *state)
 
 static struct waiting close_row(struct state *state)
 {
+    assert(state->run && state->open.count);
     struct waiting closed = state->open.items[--state->open.count];
     state->done_count++;
     if (closed.row + 1 != state->run->records.count && !state->run->generations_guessed) {

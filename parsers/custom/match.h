@@ -47,11 +47,11 @@ struct pattern {
 struct capture {
     struct text text;
     struct decimal number;
-    double scale;       /* the piece's, unless the line names a unit */
-    bool ambiguous;     /* "1,234" where a fraction is possible */
+    double scale; /* the piece's, unless the line names a unit */
+    struct civil_time civil;
     enum naming naming; /* of a generation: for a word, number is GEN_YOUNG or GEN_FULL */
     bool is_civil;
-    struct civil_time civil;
+    bool ambiguous; /* "1,234" where a fraction is possible */
 };
 
 /* Fills in a capture for each piece, and moves the cursor past the first match. */

@@ -256,3 +256,13 @@ def test_input_without_data(contents, message, tmp_path):
 def test_missing_file_and_folder(tmp_path):
     assert "No such file" in gcplot("report", tmp_path / "absent", status=2).stderr
     assert "is a directory" in gcplot("report", tmp_path, status=2).stderr
+
+
+def test_strict_makes_damage_an_error():
+    stderr = gcplot("report", "--strict", "-", stdin=HEADER + "0,1\n0,x\n", status=2).stderr
+    assert "stdin:3: " in stderr
+
+
+def test_named_format_is_the_only_one_read():
+    log = JULIA_LINE + "Elapsed: 0.123456 seconds\n"
+    assert metrics("--input", "julia-time", stdin=log)["wall"] == 0.123456
