@@ -1,4 +1,6 @@
 """Home-made log lines, read with --pattern."""
+import csv
+
 import pytest
 from harness import SAMPLES, gcplot, metrics, only_run, runs
 from pytest import approx
@@ -76,7 +78,7 @@ def test_each_pid_is_a_run():
 def test_cause():
     done = gcplot("--pattern", "GC ({cause}) {pause}", "--format", "csv", "-",
                   stdin="GC (out of memory) 1s\n")
-    assert ",out of memory" in done.stdout
+    assert [row["cause"] for row in csv.DictReader(done.stdout.splitlines())] == ["out of memory"]
 
 
 @pytest.mark.parametrize("line, message", [
