@@ -78,11 +78,14 @@ static void read_metrics(struct draft *draft)
     draft->has_metrics = json_enter_object(json);
     while (json_next_key(json, &name)) {
         struct figure figure = {0};
-        bool known = metric_parse(name, &figure.metric, &run->naming);
+        enum naming naming = run->naming;
+        bool known = metric_parse(name, &figure.metric, &naming) &&
+                     (naming == run->naming || run->generation_count == 0);
         figure.value = read_number(json);
         if (!known || !json_ok(json))
             continue;
         if (isfinite(figure.value) && figure.value >= 0) {
+            run->naming = naming;
             run_put(run, figure);
         } else {
             sink_at_line(draft->out, json->line);
@@ -147,7 +150,9 @@ static void complete(const struct draft *draft)
     const struct runtime_info *runtime = runtime_info(run->runtime);
     if (run->generation_count == 0)
         run->naming = runtime->naming;
-    run->generation_count = int_max(run->generation_count, runtime->generation_count);
+    run->generation_count = run->naming == NAMING_YOUNG_FULL
+                                ? GEN_FULL + 1
+                                : int_max(run->generation_count, runtime->generation_count);
     run->sampled = figures_find(&draft->partial, metric_collections(GEN_ALL)) != NULL;
     for (size_t i = 0; i < run->totals.count; i++) {
         struct figure *figure = &run->totals.items[i];
