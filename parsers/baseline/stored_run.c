@@ -4,7 +4,11 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/utf8.h"
 #include "model/settled.h"
+#include "parsers/snapshot/stored_groups.h"
+
+enum { FINDINGS_MAX = 64 };
 
 struct draft {
     struct json *json;
@@ -115,6 +119,35 @@ static void read_warnings(struct draft *draft)
     }
 }
 
+static void read_finding(struct json *json, struct findings *findings)
+{
+    enum { ID, MESSAGE, REMEDY, PART_COUNT };
+    static const char *const keys[PART_COUNT] = {"id", "message", "remedy"};
+    char *parts[PART_COUNT] = {NULL};
+    struct text text;
+    for (json_enter_object(json); json_next_key(json, &text);) {
+        size_t part = 0;
+        while (part < PART_COUNT && !text_equals(text, keys[part]))
+            part++;
+        if (part == PART_COUNT || parts[part] || json_peek(json) != '"')
+            json_skip(json);
+        else if (json_string(json, &text))
+            parts[part] = utf8_printable(text);
+    }
+    if (parts[ID] && parts[MESSAGE] && findings->count < FINDINGS_MAX)
+        findings_add(findings, text_of(parts[ID]), text_of(parts[MESSAGE]),
+                     text_of(parts[REMEDY] ? parts[REMEDY] : ""));
+    for (size_t part = 0; part < PART_COUNT; part++)
+        free(parts[part]);
+}
+
+/* An empty list does not say whether any rule had the data to look, so `checked` stays false. */
+static void read_findings(struct draft *draft)
+{
+    for (json_enter_array(draft->json); json_next_item(draft->json);)
+        read_finding(draft->json, &draft->run->stored_findings);
+}
+
 static const struct {
     const char *key;
     void (*read)(struct draft *draft);
@@ -129,6 +162,7 @@ static const struct {
     {"metrics", read_metrics},
     {"partial", read_partial},
     {"warnings", read_warnings},
+    {"findings", read_findings},
 };
 
 static void read_member(struct draft *draft, struct text key)
@@ -140,7 +174,8 @@ static void read_member(struct draft *draft, struct text key)
             return;
         }
     }
-    json_skip(draft->json);
+    if (!stored_groups_read(draft->json, key, draft->run))
+        json_skip(draft->json);
 }
 
 /* What depends on several keys. */

@@ -156,7 +156,7 @@ void budgets_conclude(struct budgets *budgets)
 
 static char *name_run(const struct run *run, bool among_others)
 {
-    return among_others ? string_printf("%s, run %zu", run->source, run->number + 1)
+    return among_others ? string_printf("run %zu (%s)", run->number + 1, run->source)
                         : mem_string(run->source);
 }
 

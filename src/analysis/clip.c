@@ -194,6 +194,7 @@ static void copy_stretch(struct run *clip, const struct run *run, const struct s
         struct collection collection = records_get(records, row);
         records_add(&clip->records, &collection);
     }
+    clip->rows_skipped = run->rows_skipped + first_kept;
     for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
         if (!holds_mark(stretch, records, mark))
             continue;
@@ -264,6 +265,7 @@ struct run *run_clip(const struct run *run, const char *from, const char *to, st
     if (!find_stretch(run, from, to, &stretch, err))
         return NULL;
     struct run *clip = run_create_like(run);
+    clip->is_stretch = true;
     clip->begin_ns = run_origin_ns(run);
     copy_stretch(clip, run, &stretch);
     clip_wall(clip, run, &stretch);

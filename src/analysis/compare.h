@@ -33,6 +33,11 @@ struct difference {
     enum verdict verdict;
 };
 
+static inline bool difference_is_partial(const struct difference *difference)
+{
+    return difference->base_spread->partial || difference->new_spread->partial;
+}
+
 /* new / base - 1. From a base of 0: infinite for a rise, else 0. */
 double relative_change(double base, double new);
 

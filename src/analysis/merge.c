@@ -60,6 +60,8 @@ static void merge_label(struct run *pool, const struct run *run)
 static void merge_identity(struct run *pool, const struct run_list *runs)
 {
     size_t other_sources = 0;
+    pool->pooled_count = runs->count;
+    pool->rows_skipped = 0;
     for (size_t i = 1; i < runs->count; i++) {
         const struct run *run = runs->items[i];
         other_sources += strcmp(run->source, runs->items[i - 1]->source) != 0;

@@ -64,8 +64,10 @@ static bool is_excused(struct analysis *analysis, struct metric metric)
     if (metric.generation == GEN_ALL)
         return false;
     struct value count = analysis_value(analysis, metric_collections(metric.generation));
-    return metric.generation >= analysis->run->generation_count ||
-           (count.known && count.number == 0);
+    bool never_collected =
+        metric.generation >= analysis->run->generation_count || (count.known && count.number == 0);
+    metric.generation = GEN_ALL;
+    return never_collected && analysis_value(analysis, metric).known;
 }
 
 /* A mean that is not the total over the count is of a stretch whose weight is not known. */

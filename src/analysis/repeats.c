@@ -119,3 +119,16 @@ double spread_median(const struct spread *spread)
 {
     return spread->values[(spread->count - 1) / 2] / 2 + spread->values[spread->count / 2] / 2;
 }
+
+const struct run *repeats_snapshot(const struct repeats *repeats)
+{
+    struct metric metric = metric_plain(Q_SNAPSHOT_SIZE);
+    const struct spread *sizes = repeats_find(repeats, metric);
+    for (size_t i = 0; sizes && i < repeats->runs.count; i++) {
+        const struct run *run = repeats->runs.items[i];
+        const struct figure *size = figures_find(&run->totals, metric);
+        if (run->snapshot && size && size->value == sizes->values[(sizes->count - 1) / 2])
+            return run;
+    }
+    return NULL;
+}

@@ -34,4 +34,7 @@ const struct spread *repeats_find(const struct repeats *repeats, struct metric m
 
 double spread_median(const struct spread *spread);
 
+/* The run with the heap snapshot of median size, or NULL. */
+const struct run *repeats_snapshot(const struct repeats *repeats);
+
 #endif

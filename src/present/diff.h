@@ -5,6 +5,11 @@
 #include "analysis/compare.h"
 #include "present/heap.h"
 
+/* Of several comparisons: an overview, and then in full the one that changed most. */
 void present_diff(struct page *page, const struct diff *diff, const struct heap_options *heap);
+
+/* One comparison in full, from its title on. */
+void present_comparison(struct page *page, const struct diff *diff,
+                        const struct comparison *comparison, const struct heap_options *heap);
 
 #endif

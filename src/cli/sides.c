@@ -1,0 +1,184 @@
+#include "cli/sides.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/mem.h"
+#include "base/utf8.h"
+#include "cli/output.h"
+
+/* The files found in folders, by their names up to the last dot. */
+struct folder_files {
+    struct intern with_runs;
+    struct strings without_runs;
+    struct strings reasons; /* one for each of those */
+};
+
+bool sides_check(const struct options *options, struct error *err)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < options->input_count; i++)
+        filled += i == 0 || options->inputs[i].side != options->inputs[i - 1].side;
+    if (options->vs_count ? filled == options->vs_count + 1 : options->input_count == 2)
+        return true;
+    return fail(err, "diff needs two files or two folders, or else files on both sides of each "
+                     "--vs, as in: gcplot diff a1 a2 --vs b1 b2");
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void read_member(struct loader *loader, const char *path, struct folder_files *files)
+{
+    struct error err = {""};
+    if (!output_spares(loader->options, path, &err)) {
+        strings_push(&loader->errors, mem_string(err.message));
+        return;
+    }
+    const char *name = strrchr(path, '/') + 1;
+    const char *dot = strrchr(name, '.');
+    struct text stem = dot ? text_between(name, dot) : text_of(name);
+    size_t runs_before = loader->dataset.runs.count;
+    if (loader_read(loader, path, false) || loader->dataset.runs.count > runs_before) {
+        intern_add(&files->with_runs, stem);
+    } else {
+        strings_push(&files->without_runs, text_copy(stem));
+        strings_push(&files->reasons, loader->errors.items[--loader->errors.count]);
+    }
+}
+
+static void read_folder(struct loader *loader, const char *folder, struct folder_files *files)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0) {
+        strings_push(&loader->errors, string_printf("%s: %s", folder, strerror(errno)));
+        return;
+    }
+    size_t runs_before = loader->dataset.runs.count;
+    for (int i = 0; i < count; i++) {
+        char *path = string_printf("%s%s%s", folder, text_ends(text_of(folder), "/") ? "" : "/",
+                                   entries[i]->d_name);
+        if (!is_folder(path))
+            read_member(loader, path, files);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    if (loader->dataset.runs.count == runs_before)
+        strings_push(&loader->errors, string_printf("%s: no file in it holds GC data", folder));
+}
+
+/* A README is only in the way, but a file whose namesake has data is a measurement that failed. */
+static void judge_unread_files(struct loader *loader, const struct folder_files *files)
+{
+    for (size_t i = 0; i < files->reasons.count; i++) {
+        const char *reason = files->reasons.items[i];
+        const char *advice = strstr(reason, ". ");
+        struct text cause = advice ? text_between(reason, advice) : text_of(reason);
+        if (loader->options->strict ||
+            intern_find(&files->with_runs, text_of(files->without_runs.items[i]), &(uint32_t){0}))
+            strings_push(&loader->errors, mem_string(reason));
+        else
+            strings_push(&loader->dataset.warnings,
+                         string_printf("%.*s; it is left out", TEXT_ARG(cause)));
+    }
+}
+
+static struct text common_start(const struct input *inputs, size_t count)
+{
+    struct text common = text_of(inputs[0].path);
+    for (size_t i = 1; i < count; i++) {
+        while (!text_same(common, text_head(text_of(inputs[i].path), common.len)))
+            common.len--;
+    }
+    return utf8_head(text_of(inputs[0].path), common.len);
+}
+
+/* The folder that all inputs lie in, which says nothing about a side. */
+static size_t shared_folder_length(const struct options *options)
+{
+    struct text common = common_start(options->inputs, options->input_count);
+    for (size_t i = 0; common.len && i < options->input_count; i++)
+        common.len -= strlen(options->inputs[i].path) == common.len;
+    const char *slash = text_find_last(common, "/");
+    return slash ? (size_t)(slash + 1 - common.ptr) : 0;
+}
+
+/* Several files go by what their names have in common, as in "A1m-*". */
+static char *name_of_side(const struct input *inputs, size_t count, size_t folder_length)
+{
+    struct text common = text_drop(common_start(inputs, count), folder_length);
+    char *name = count == 1 || common.len
+                     ? string_printf("%.*s%s", TEXT_ARG(common), count > 1 ? "*" : "")
+                     : string_printf("%s and %zu more", inputs[0].path + folder_length, count - 1);
+    char *printable = utf8_printable(text_of(strcmp(name, "-") == 0 ? "stdin" : name));
+    free(name);
+    return printable;
+}
+
+static void read_side(struct sides *sides, struct loader *loader, const struct input *inputs,
+                      size_t count, struct folder_files *files)
+{
+    const struct options *options = loader->options;
+    size_t first_run = loader->dataset.runs.count;
+    for (size_t i = 0; i < count; i++) {
+        if (is_folder(inputs[i].path))
+            read_folder(loader, inputs[i].path, files);
+        else
+            loader_read(loader, inputs[i].path, false);
+    }
+    struct error err = {""};
+    struct chosen *chosen = &sides->chosen[sides->count];
+    char *name = name_of_side(inputs, count, shared_folder_length(options));
+    strings_push(&sides->names, name);
+    if (loader->errors.count == 0 && !choose_runs(chosen, options, &loader->dataset, first_run,
+                                                  loader->dataset.runs.count, &err))
+        strings_push(&loader->errors, text_starts(text_of(err.message), inputs[0].path)
+                                          ? mem_string(err.message)
+                                          : string_printf("%s: %s", name, err.message));
+    bool has_files_apart = count == 1 && is_folder(inputs[0].path) && !options->merge;
+    sides->items[sides->count++] = (struct side){
+        .name = name,
+        .folder = has_files_apart ? inputs[0].path : NULL,
+        .runs = chosen->runs,
+    };
+}
+
+void sides_read(struct sides *sides, struct loader *loader)
+{
+    const struct options *options = loader->options;
+    struct folder_files files = {0};
+    sides->items = mem_zeroed(options->input_count, sizeof *sides->items);
+    sides->chosen = mem_zeroed(options->input_count, sizeof *sides->chosen);
+    for (size_t first = 0, end = 1; first < options->input_count; first = end++) {
+        while (options->vs_count && end < options->input_count &&
+               options->inputs[end].side == options->inputs[first].side)
+            end++;
+        read_side(sides, loader, &options->inputs[first], end - first, &files);
+    }
+    judge_unread_files(loader, &files);
+    intern_free(&files.with_runs);
+    strings_free(&files.without_runs);
+    strings_free(&files.reasons);
+}
+
+void sides_free(struct sides *sides)
+{
+    for (size_t i = 0; i < sides->count; i++)
+        chosen_free(&sides->chosen[i]);
+    free(sides->items);
+    free(sides->chosen);
+    strings_free(&sides->names);
+    *sides = (struct sides){0};
+}

@@ -1,0 +1,14 @@
+/* The tables of a comparison. */
+#ifndef GCPLOT_PRESENT_DIFF_TABLES_H
+#define GCPLOT_PRESENT_DIFF_TABLES_H
+
+#include "analysis/compare.h"
+#include "present/page.h"
+
+/* Base, new, change and verdict, the figures that matter first. */
+struct table *comparison_table(const struct comparison *comparison);
+
+/* Several comparisons at a glance: what was measured against each setting. */
+void present_overview(struct page *page, const struct diff *diff);
+
+#endif
