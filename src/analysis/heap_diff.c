@@ -89,13 +89,20 @@ static void push_change(struct groups *changes, struct group after, const struct
         groups_push(changes, after);
 }
 
+/* Numbered as the groups are. */
+static struct intern names_of(const struct groups *groups)
+{
+    struct intern names = {0};
+    for (size_t i = 0; i < groups->count; i++)
+        intern_add(&names, groups->items[i].name);
+    return names;
+}
+
 static struct groups subtract(const struct groups *after, const struct groups *before)
 {
     struct groups changes = {.grouping = after->grouping,
                              .complete = after->complete && before->complete};
-    struct intern names = {0}; /* numbered as `before` is */
-    for (size_t i = 0; i < before->count; i++)
-        intern_add(&names, before->items[i].name);
+    struct intern names = names_of(before);
     bool *paired = mem_zeroed(before->count, sizeof *paired);
     for (size_t i = 0; i < after->count; i++) {
         uint32_t partner = 0;
@@ -133,6 +140,24 @@ struct groups heap_subject_groups(const struct heap_subject *subject, enum group
     return changes;
 }
 
+struct groups heap_subject_unpaired(const struct heap_subject *subject, enum grouping grouping)
+{
+    struct groups unpaired = {.grouping = grouping};
+    if (snapshot_has_graph(subject->before))
+        return unpaired;
+    struct groups before = heap_groups(subject->before, grouping, (struct scope){0});
+    struct groups after = heap_groups(subject->after, grouping, (struct scope){0});
+    struct intern names = names_of(&before);
+    for (size_t i = 0; i < after.count && !before.complete; i++) {
+        if (!intern_find(&names, after.items[i].name, &(uint32_t){0}))
+            groups_push(&unpaired, after.items[i]);
+    }
+    intern_free(&names);
+    groups_free(&before);
+    groups_free(&after);
+    return unpaired;
+}
+
 enum grouping heap_subject_grouping(const struct heap_subject *subject, enum grouping wanted)
 {
     if (subject->before && !snapshot_has_graph(subject->before))
@@ -140,16 +165,30 @@ enum grouping heap_subject_grouping(const struct heap_subject *subject, enum gro
     return snapshot_has_graph(subject->after) ? wanted : subject->after->stored.groups.grouping;
 }
 
-struct groups heap_subject_contents(const struct heap_subject *subject, struct text variable)
+static void negate(struct groups *groups)
 {
-    struct scope scope = {.names[GROUP_BY_VARIABLE] = variable};
+    for (struct group *each = groups->items; each && each < groups->items + groups->count; each++) {
+        each->count = -each->count;
+        each->shallow_bytes = -each->shallow_bytes;
+        each->retained_bytes = -each->retained_bytes;
+    }
+}
+
+struct groups heap_subject_contents(const struct heap_subject *subject,
+                                    const struct group *variable)
+{
+    struct scope scope = {.names[GROUP_BY_VARIABLE] = variable->name};
     struct groups types = heap_subject_groups(subject, GROUP_BY_TYPE, scope);
+    if (variable->shallow_bytes < 0)
+        negate(&types);
     groups_sort(&types, ORDER_COUNT);
     struct groups contents = groups_select(&types, NULL, true, 1);
     if (contents.count && contents.items[0].count <= 0)
         contents.count = 0;
     if (types.count && types.items[0].count > (contents.count ? contents.items[0].count : 0))
         groups_push(&contents, types.items[0]);
+    if (variable->shallow_bytes < 0)
+        negate(&contents);
     groups_free(&types);
     return contents;
 }

@@ -27,13 +27,18 @@ void heap_subject_free(struct heap_subject *subject);
 struct groups heap_subject_groups(const struct heap_subject *subject, enum grouping grouping,
                                   struct scope scope);
 
+/* The later snapshot's groups that were left out because the earlier does not know of them. */
+struct groups heap_subject_unpaired(const struct heap_subject *subject, enum grouping grouping);
+
 /* `wanted`, unless a side is a stored report, which has only the grouping it was made with. */
 enum grouping heap_subject_grouping(const struct heap_subject *subject, enum grouping wanted);
 
 /*
- * The one or two types that best describe what a variable holds, or has gained: the most numerous
- * of the program's own, and any other that outnumbers it.
+ * The one or two types that best describe what a variable holds, or has gained or lost: the most
+ * numerous of the program's own, and any other that outnumbers it. Each call is a pass over the
+ * heap, so a report describes no more than CONTENTS_MAX variables.
  */
-struct groups heap_subject_contents(const struct heap_subject *subject, struct text variable);
+enum { CONTENTS_MAX = 10 };
+struct groups heap_subject_contents(const struct heap_subject *subject, const struct group *variable);
 
 #endif
