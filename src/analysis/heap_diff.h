@@ -39,6 +39,7 @@ enum grouping heap_subject_grouping(const struct heap_subject *subject, enum gro
  * heap, so a report describes no more than CONTENTS_MAX variables.
  */
 enum { CONTENTS_MAX = 10 };
-struct groups heap_subject_contents(const struct heap_subject *subject, const struct group *variable);
+struct groups heap_subject_contents(const struct heap_subject *subject,
+                                    const struct group *variable);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef GCPLOT_PRESENT_HEAP_H
 #define GCPLOT_PRESENT_HEAP_H
 
+#include "model/groups.h"
 #include "present/page.h"
 
 struct heap_options {
@@ -9,6 +10,8 @@ struct heap_options {
     const char *match;    /* or NULL */
     size_t top;           /* 0 is all */
 };
+
+enum grouping heap_options_grouping(const struct heap_options *options);
 
 /* Everything below the title, for a run with a snapshot. */
 void present_heap(struct page *page, const struct run *run, const struct heap_options *options);
