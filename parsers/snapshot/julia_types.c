@@ -242,6 +242,7 @@ static bool is_machinery(struct text base)
         "GlobalRef",         "Method",
         "TypeVar",           "Union",
         "UnionAll",          "typeof",
+        "Core.EvalInto",     "Base.IncludeInto",
     };
     return is_among(base, bases, COUNT_OF(bases));
 }

@@ -102,20 +102,19 @@ static void mark_own(struct bindings *list, const struct snapshot *snapshot, uin
     free(shipped);
 }
 
-/* Keeps and names the bindings of data. The compiler's own variables start with '#'. */
+/* Keeps and names the bindings of data. Julia keeps docstrings in ones that start with '#'. */
 static void name_bindings(struct bindings *list, const struct snapshot *snapshot)
 {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         struct binding binding = list->items[i];
-        if (snapshot_class(snapshot, binding.value)->machinery)
-            continue;
         struct text symbol = utf8_head(snapshot_text(snapshot, binding.symbol), NAME_BYTES_MAX);
+        if (snapshot_class(snapshot, binding.value)->machinery || text_first(symbol) == '#')
+            continue;
         struct text module =
             binding.module == NODE_NONE ? text_of("") : name_of(snapshot, binding.module);
         binding.name = string_printf("%.*s%s%.*s", TEXT_ARG(utf8_head(module, NAME_BYTES_MAX)),
                                      module.len ? "." : "", TEXT_ARG(symbol));
-        binding.own &= text_first(symbol) != '#';
         list->items[kept++] = binding;
     }
     list->count = kept;

@@ -62,7 +62,12 @@ static void find_holders(struct heap *heap)
     /* A local that points into a global's data must not take that part away from it. */
     claim_values(heap, VARIABLE_LOCAL);
     spread_claims(heap, VARIABLE_LOCAL, &queue);
-    free(queue.nodes);
+
+    heap->held_places = mem_resize(queue.nodes, queue.tail, sizeof(uint32_t));
+    for (uint32_t place = 0; place < heap->snapshot->node_count; place++) {
+        if (heap->holders[heap->tree.preorder[place]] != HOLDER_NONE)
+            heap->held_places[heap->held_count++] = place;
+    }
 }
 
 const uint32_t *heap_root_edges(struct heap *heap)
@@ -93,6 +98,7 @@ static void release(struct heap *heap)
     dominator_tree_free(&heap->tree);
     free(heap->holders);
     free(heap->holder_edges);
+    free(heap->held_places);
     free(heap->root_edges);
     free(heap);
 }

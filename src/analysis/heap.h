@@ -15,13 +15,14 @@
 #define EDGE_NONE UINT32_MAX
 #define HOLDER_NONE UINT32_MAX
 
-/* All arrays are by node. */
 struct heap {
     const struct snapshot *snapshot;
     struct dominator_tree tree;
-    uint32_t *holders;      /* indexes the snapshot's variables, or is HOLDER_NONE */
-    uint32_t *holder_edges; /* ends a shortest path from the holder; EDGE_NONE for its value */
-    uint32_t *root_edges;   /* see heap_root_edges */
+    uint32_t *holders;      /* by node: indexes the snapshot's variables, or is HOLDER_NONE */
+    uint32_t *holder_edges; /* by node: ends a shortest path from the holder's value */
+    uint32_t *held_places;  /* where the nodes that have a holder are in the tree's preorder */
+    uint32_t held_count;
+    uint32_t *root_edges; /* see heap_root_edges */
 };
 
 /* The snapshot must have a graph, and owns the result. */

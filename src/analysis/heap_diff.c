@@ -10,33 +10,33 @@
  * The earlier snapshot's objects, by id and type: a freed address can go to a new object, and the
  * type tells most such pairs apart.
  */
-struct census {
+struct roll {
     const struct snapshot *snapshot;
     uint32_t *slots; /* open addressing: a node + 1, or 0 */
     size_t slot_count;
 };
 
-static uint32_t *slot_of(const struct census *census, uint64_t id, uint32_t type)
+static uint32_t *slot_of(const struct roll *roll, uint64_t id, uint32_t type)
 {
     uint64_t hash = (id ^ (uint64_t)type << 40) * UINT64_C(0x9E3779B97F4A7C15);
     hash = (hash ^ hash >> 32) * UINT64_C(0xBF58476D1CE4E5B9);
     for (size_t i = (size_t)(hash ^ hash >> 32);; i++) {
-        uint32_t *slot = &census->slots[i & (census->slot_count - 1)];
-        if (*slot == 0 || (census->snapshot->ids[*slot - 1] == id &&
-                           snapshot_class(census->snapshot, *slot - 1)->type == type))
+        uint32_t *slot = &roll->slots[i & (roll->slot_count - 1)];
+        if (*slot == 0 || (roll->snapshot->ids[*slot - 1] == id &&
+                           snapshot_class(roll->snapshot, *slot - 1)->type == type))
             return slot;
     }
 }
 
-static struct census take_census(const struct snapshot *snapshot)
+static struct roll take_roll(const struct snapshot *snapshot)
 {
-    struct census census = {.snapshot = snapshot, .slot_count = 2};
-    while (census.slot_count / 2 < snapshot->node_count)
-        census.slot_count *= 2;
-    census.slots = mem_zeroed(census.slot_count, sizeof *census.slots);
+    struct roll roll = {.snapshot = snapshot, .slot_count = 2};
+    while (roll.slot_count / 2 < snapshot->node_count)
+        roll.slot_count *= 2;
+    roll.slots = mem_zeroed(roll.slot_count, sizeof *roll.slots);
     for (uint32_t node = 0; node < snapshot->node_count; node++)
-        *slot_of(&census, snapshot->ids[node], snapshot_class(snapshot, node)->type) = node + 1;
-    return census;
+        *slot_of(&roll, snapshot->ids[node], snapshot_class(snapshot, node)->type) = node + 1;
+    return roll;
 }
 
 /* Types and code stay for as long as a process lives; in another they have other ids. */
@@ -47,17 +47,17 @@ static bool *find_fresh(const struct snapshot *before, const struct snapshot *af
         old_types[i] = TYPE_NONE;
         intern_find(&before->names, snapshot_text(after, after->classes[i].type), &old_types[i]);
     }
-    struct census census = take_census(before);
+    struct roll roll = take_roll(before);
     bool *fresh = mem_zeroed(after->node_count, sizeof *fresh);
     size_t lasting = 0;
     size_t survivors = 0;
     for (uint32_t node = 0; node < before->node_count; node++)
         lasting += snapshot_class(before, node)->machinery;
     for (uint32_t node = 0; node < after->node_count; node++) {
-        fresh[node] = !*slot_of(&census, after->ids[node], old_types[after->node_classes[node]]);
+        fresh[node] = !*slot_of(&roll, after->ids[node], old_types[after->node_classes[node]]);
         survivors += !fresh[node] && snapshot_class(after, node)->machinery;
     }
-    free(census.slots);
+    free(roll.slots);
     free(old_types);
     if (survivors * 2 > lasting)
         return fresh;
@@ -174,6 +174,30 @@ static void negate(struct groups *groups)
     }
 }
 
+/* "<malloc>" and "(array)" are a runtime's words for storage, and tell less than a type. */
+static bool is_bracketed(const struct group *type)
+{
+    return text_first(type->name) == '<' || text_first(type->name) == '(';
+}
+
+/*
+ * Each item of a collection tends to be several objects, so of the types that are about the most
+ * numerous, the one that retains most stands for the item. They must be sorted by count.
+ */
+static const struct group *find_bulk(const struct groups *types)
+{
+    const struct group *bulk = types->count && types->items[0].count > 0 ? types->items : NULL;
+    for (size_t i = 1; bulk && i < types->count; i++) {
+        const struct group *type = &types->items[i];
+        if (type->count * 2 < types->items[0].count)
+            break;
+        if (is_bracketed(type) == is_bracketed(bulk) ? type->retained_bytes > bulk->retained_bytes
+                                                     : is_bracketed(bulk))
+            bulk = type;
+    }
+    return bulk;
+}
+
 struct groups heap_subject_contents(const struct heap_subject *subject,
                                     const struct group *variable)
 {
@@ -185,8 +209,9 @@ struct groups heap_subject_contents(const struct heap_subject *subject,
     struct groups contents = groups_select(&types, NULL, true, 1);
     if (contents.count && contents.items[0].count <= 0)
         contents.count = 0;
-    if (types.count && types.items[0].count > (contents.count ? contents.items[0].count : 0))
-        groups_push(&contents, types.items[0]);
+    const struct group *bulk = find_bulk(&types);
+    if (bulk && bulk->count / 2 >= (contents.count ? contents.items[0].count : 0))
+        groups_push(&contents, *bulk);
     if (variable->shallow_bytes < 0)
         negate(&contents);
     groups_free(&types);

@@ -35,7 +35,7 @@ enum grouping heap_subject_grouping(const struct heap_subject *subject, enum gro
 
 /*
  * The one or two types that best describe what a variable holds, or has gained or lost: the most
- * numerous of the program's own, and any other that outnumbers it. Each call is a pass over the
+ * numerous of the program's own, and another that far outnumbers it. Each call is a pass over the
  * heap, so a report describes no more than CONTENTS_MAX variables.
  */
 enum { CONTENTS_MAX = 10 };

@@ -112,40 +112,53 @@ static void vote(struct tally *tally, uint32_t holder, int64_t bytes)
     }
 }
 
-static void sum_members(struct census *census)
+static void sum_member(struct census *census, uint32_t place, uint32_t node, uint32_t slot)
 {
     const struct heap *heap = census->filter.heap;
-    for (uint32_t place = 0; place < heap->snapshot->node_count; place++) {
-        uint32_t node = heap->tree.preorder[place];
-        uint32_t slot = slot_of(census, node);
-        if (slot == KEY_NONE)
-            continue;
-        struct group *group = &census->groups.items[slot];
-        struct tally *tally = &census->tallies[slot];
-        int64_t bytes = (int64_t)heap->snapshot->sizes[node];
-        group->count++;
-        group->shallow_bytes += bytes;
-        if (place >= tally->covered_until) {
-            group->retained_bytes += (int64_t)heap->tree.retained_bytes[node];
-            tally->covered_until = place + heap->tree.subtree_nodes[node];
-        }
-        if (!census->fresh || census->fresh[node])
-            vote(tally, key_of(heap, node, GROUP_BY_VARIABLE), bytes + 1);
+    struct group *group = &census->groups.items[slot];
+    struct tally *tally = &census->tallies[slot];
+    int64_t retained_bytes = 0;
+    if (place >= tally->covered_until) {
+        retained_bytes = (int64_t)heap->tree.retained_bytes[node];
+        tally->covered_until = place + heap->tree.subtree_nodes[node];
     }
+    group->count++;
+    group->shallow_bytes += (int64_t)heap->snapshot->sizes[node];
+    group->retained_bytes += retained_bytes;
+    if (!census->fresh || census->fresh[node])
+        vote(tally, key_of(heap, node, GROUP_BY_VARIABLE), retained_bytes + 1);
 }
 
-static void choose_examples(struct census *census)
+static void consider_example(struct census *census, uint32_t node, uint32_t slot)
 {
     const struct heap *heap = census->filter.heap;
+    if ((census->fresh && !census->fresh[node]) ||
+        census->tallies[slot].holder != key_of(heap, node, GROUP_BY_VARIABLE))
+        return;
     const uint64_t *retained = heap->tree.retained_bytes;
-    for (uint32_t node = 0; node < heap->snapshot->node_count; node++) {
-        uint32_t slot = !census->fresh || census->fresh[node] ? slot_of(census, node) : KEY_NONE;
-        if (slot == KEY_NONE ||
-            census->tallies[slot].holder != key_of(heap, node, GROUP_BY_VARIABLE))
-            continue;
-        uint32_t *example = &census->groups.items[slot].example;
-        if (*example == NODE_NONE || retained[node] > retained[*example])
-            *example = node;
+    uint32_t *example = &census->groups.items[slot].example;
+    if (*example == NODE_NONE || retained[node] > retained[*example] ||
+        (retained[node] == retained[*example] && node < *example))
+        *example = node;
+}
+
+/* Variables mostly hold a small part of the heap, so questions about them skip the rest. */
+static void take_census(struct census *census)
+{
+    const struct heap *heap = census->filter.heap;
+    bool held_only = census->filter.by_variable || census->groups.grouping == GROUP_BY_VARIABLE;
+    uint32_t count = held_only ? heap->held_count : heap->snapshot->node_count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = held_only ? heap->held_places[i] : i;
+        uint32_t slot = slot_of(census, heap->tree.preorder[place]);
+        if (slot != KEY_NONE)
+            sum_member(census, place, heap->tree.preorder[place], slot);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = held_only ? heap->tree.preorder[heap->held_places[i]] : i;
+        uint32_t slot = slot_of(census, node);
+        if (slot != KEY_NONE)
+            consider_example(census, node, slot);
     }
 }
 
@@ -158,8 +171,7 @@ static struct groups count_groups(const struct heap *heap, enum grouping groupin
         .groups = {.grouping = grouping, .complete = true},
         .slots = mem_zeroed(heap->snapshot->names.count, sizeof(uint32_t)),
     };
-    sum_members(&census);
-    choose_examples(&census);
+    take_census(&census);
     free(census.filter.classes);
     free(census.slots);
     free(census.tallies);

@@ -7,7 +7,10 @@
 #include "base/units.h"
 #include "present/heap_tables.h"
 
-enum { OWN_PATHS = 3, PATHS = 6, SHRUNK_ROWS = 5 };
+enum { OWN_PATHS = 3, PATHS = 5, SHRUNK_ROWS = 5 };
+
+/* Less than one part in this many of a table's largest row is not worth singling out. */
+enum { TRIFLING_PARTS = 1000 };
 
 /* A variable is in the headline only if it accounts for this much of the heap, or of its change. */
 #define HEADLINE_SHARE 0.01
@@ -62,11 +65,6 @@ static size_t rows_of_lead_table(const struct survey *survey)
 static bool is_own(const struct group *group)
 {
     return group->own;
-}
-
-static bool is_not_own(const struct group *group)
-{
-    return !group->own;
 }
 
 /* The roots have no size, and retain everything. */
@@ -133,37 +131,76 @@ static void add_shrunk_table(const struct survey *survey, const char *title,
     add_table(survey, title, &rows);
 }
 
-/* The program's own types tell most, then data that a variable holds, and machinery least. */
-static size_t path_rank(const struct heap *heap, const struct group *group)
+static bool is_trifling(const struct group *group, enum grouping grouping, int64_t scale)
 {
-    return group->own ? 0 : heap_holder(heap, group->example) ? 1 : 2;
+    return group_weight(group, grouping) < scale / TRIFLING_PARTS;
 }
 
-static void add_paths(const struct survey *survey, const char *title,
-                      bool (*test)(const struct group *group))
+/* Whose paths are worth the room, best first. */
+enum interest { OWN_TYPE, HELD_BY_PROGRAM, HELD_BY_RUNTIME, MACHINERY, TRIFLING };
+
+static enum interest interest_of(const struct heap *heap, const struct group *group, int64_t scale)
+{
+    const struct variable *holder = heap_holder(heap, group->example);
+    if (is_trifling(group, GROUP_BY_TYPE, scale))
+        return TRIFLING;
+    if (group->own)
+        return OWN_TYPE;
+    if (!holder)
+        return MACHINERY;
+    return holder->kind == VARIABLE_RUNTIME ? HELD_BY_RUNTIME : HELD_BY_PROGRAM;
+}
+
+static void add_path(struct table *table, struct heap *heap, const struct group *group)
+{
+    char *name = group_title(group->name);
+    char *path = path_describe(heap, group->example);
+    table_add_cell(table, name, group->own ? STYLE_BOLD : INK_PLAIN);
+    table_add_cell(table, path, INK_PLAIN);
+    free(name);
+    free(path);
+}
+
+static void add_paths(const struct survey *survey, bool (*test)(const struct group *group))
 {
     if (!snapshot_has_graph(survey->subject.after))
         return;
     struct heap *heap = heap_of(survey->subject.after);
-    struct table *table = table_create(title);
-    table_add_column(table, grouping_title(survey->groups.grouping), COLUMN_TEXT, RANK_ESSENTIAL);
+    struct groups groups = {0};
+    take(&groups, &survey->groups, test, 0);
+    int64_t scale = groups_scale(&groups);
+    struct table *table = table_create(survey->subject.fresh ? "What keeps a new one alive"
+                                                             : "What keeps a large one alive");
+    table_add_column(table, grouping_title(groups.grouping), COLUMN_TEXT, RANK_ESSENTIAL);
     table_add_column(table, "path", COLUMN_TEXT, RANK_ESSENTIAL);
     size_t most = survey->options->top ? size_min(survey->options->top, PATHS) : PATHS;
-    for (size_t rank = 0; rank < 3; rank++) {
-        size_t limit = rank == 0 ? size_min(most, OWN_PATHS) : most;
-        for (size_t i = 0; i < survey->groups.count && table->row_count < limit; i++) {
-            const struct group *group = &survey->groups.items[i];
-            if (group->example == NODE_NONE || !test(group) || path_rank(heap, group) != rank)
-                continue;
-            char *name = group_title(group->name);
-            char *path = path_describe(heap, group->example);
-            table_add_cell(table, name, group->own ? STYLE_BOLD : INK_PLAIN);
-            table_add_cell(table, path, INK_PLAIN);
-            free(name);
-            free(path);
+    for (enum interest interest = OWN_TYPE; interest < TRIFLING; interest++) {
+        size_t limit = interest == OWN_TYPE ? size_min(most, OWN_PATHS) : most;
+        for (size_t i = 0; i < groups.count && table->row_count < limit; i++) {
+            const struct group *group = &groups.items[i];
+            if (group->example != NODE_NONE && interest_of(heap, group, scale) == interest)
+                add_path(table, heap, group);
         }
     }
     page_add_table(survey->page, table);
+    groups_free(&groups);
+}
+
+/* The program's own come first, unless they are trifling. */
+static struct groups leading_variables(const struct survey *survey)
+{
+    const struct groups *all = &survey->variables;
+    int64_t scale = groups_scale(all);
+    size_t limit = survey->options->top ? rows_of_lead_table(survey) : all->count;
+    struct groups rows = {.grouping = all->grouping};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < all->count && rows.count < limit; i++) {
+            bool leads = all->items[i].own && !is_trifling(&all->items[i], all->grouping, scale);
+            if (leads == (pass == 0))
+                groups_push(&rows, all->items[i]);
+        }
+    }
+    return rows;
 }
 
 static double total(const struct run *run, enum quantity quantity)
@@ -229,23 +266,20 @@ void present_heap(struct page *page, const struct run *run, const struct heap_op
 {
     struct survey survey;
     survey_init(&survey, page, NULL, run, options);
-    struct groups variables = {0};
-    take(&variables, &survey.variables, is_own, rows_of_lead_table(&survey));
-    take(&variables, &survey.variables, is_not_own, rows_of_lead_table(&survey));
-
+    struct groups variables = leading_variables(&survey);
     double bytes = total(run, Q_SNAPSHOT_SIZE);
     struct buf headline = {0};
     buf_printf(&headline, "The heap has %s in %s.", format_value(bytes, UNIT_BYTES).text,
                format_plural(total(run, Q_SNAPSHOT_NODES), "object").text);
     if (variables.count)
-        tell_of_variable(&headline, &survey, &variables.items[0], "holds", bytes);
+        tell_of_variable(&headline, &survey, &survey.variables.items[0], "holds", bytes);
     page_printf(page, BLOCK_HEADLINE, "%s", headline.ptr);
     buf_free(&headline);
 
     add_caveats(&survey);
     add_table_of(&survey, "Your own types", &survey.groups, is_own, rows_of_lead_table(&survey));
     add_table(&survey, "Variables that hold most", &variables);
-    add_paths(&survey, "What keeps a large one alive", is_substantial);
+    add_paths(&survey, is_substantial);
     add_main_table(&survey, "All objects", is_substantial);
     survey_free(&survey);
 }
@@ -310,9 +344,7 @@ void present_heap_diff(struct page *page, const struct run *base, const struct r
     add_table_of(&survey, "Variables that hold more", &survey.variables, holds_more, lead_rows);
     add_table_of(&survey, "Your own types that grew", &survey.groups, is_own_and_has_grown,
                  lead_rows);
-    add_paths(&survey,
-              survey.subject.fresh ? "What keeps a new one alive" : "What keeps a large one alive",
-              has_grown);
+    add_paths(&survey, has_grown);
     add_main_table(&survey, "Groups that grew", has_grown);
     add_shrunk_table(&survey, "Variables that hold less", &survey.variables);
     add_shrunk_table(&survey, "Groups that shrank", &survey.groups);
