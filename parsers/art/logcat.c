@@ -11,11 +11,6 @@ struct art_log {
     struct intern failures; /* the words of each OutOfMemoryError so far */
 };
 
-static bool is_in_collector(char c)
-{
-    return (c >= 'a' && c <= 'z') || c == ' ' || c == '+';
-}
-
 /* Reads "Cause some collector " backwards, since an unknown prefix may stand before it. */
 static void read_names(struct text head, struct collection *collection)
 {
@@ -23,7 +18,7 @@ static void read_names(struct text head, struct collection *collection)
     if (text_ends(head, " (sampled)"))
         head.len -= strlen(" (sampled)");
     size_t start = head.len;
-    while (start > 0 && is_in_collector(head.ptr[start - 1]))
+    while (start > 0 && art_is_in_collector(head.ptr[start - 1]))
         start--;
     while (start > 0 && is_letter(head.ptr[start - 1]))
         start--;

@@ -77,8 +77,8 @@ static void start_collector(struct timings *timings, struct text rest, struct si
                     excerpt(whole).text);
         return;
     }
-    struct text name = text_trim(rest);
-    if (timings->complete || text_first(name) < 'a')
+    struct text name = text_trim(eat_while(&rest, art_is_in_collector));
+    if (timings->complete || name.len == 0)
         return;
     struct generation_timings *generation = &timings->generations[art_generation_of(name)];
     timings->collector = label_printf("%.*s", TEXT_ARG(name));

@@ -20,6 +20,12 @@ bool art_eat_duration(struct text *cursor, uint64_t *ns);
 /* The sum of one or more durations with the separator between them. */
 bool art_eat_pauses(struct text *cursor, char separator, uint64_t *ns);
 
+/* A collector's name is lower-case words. */
+static inline bool art_is_in_collector(char c)
+{
+    return (c >= 'a' && c <= 'z') || c == ' ' || c == '+';
+}
+
 int art_generation_of(struct text collector);
 
 #endif

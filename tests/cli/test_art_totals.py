@@ -157,6 +157,11 @@ def test_what_an_app_logs_after_a_dump_is_not_part_of_it():
     assert (run["metrics"]["heap_limit"], run["warnings"]) == (192 * MB, [])
 
 
+def test_a_note_after_a_collectors_name_is_not_part_of_it():
+    noted = dump().replace("compact\n", "compact <- Slow\n")
+    assert metrics(stdin=noted)["full.pause.total"] == 0.04
+
+
 def test_a_count_that_lost_digits_is_not_believed():
     cut = dump(26).split("Total GC count")[0] + "Total GC count: 2"
     assert metrics(stdin=cut)["collections"] == 26
