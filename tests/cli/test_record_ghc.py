@@ -1,0 +1,140 @@
+"""gcplot record with real Haskell programs, linked in the ways that decide what can be recorded."""
+import fcntl
+import os
+import pty
+import re
+import signal
+import subprocess
+
+import pytest
+
+from harness import GCPLOT, ROOT, environment
+from recording import REPORT, record, recording, saved_rows, saved_runs, wait_until
+
+ROUNDS = "round 1\nround 2\nround 3\n"
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """Compiles each program once, and links each variant once, for all of pytest's workers."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if os.environ.get("PYTEST_XDIST_WORKER") else folder
+
+    def link(*flags, name="Churn"):
+        program = folder / f"{name}{''.join(flags)}"
+        with open(folder / "ghc.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not program.exists():
+                subprocess.run(["ghc", "-v0", "-outputdir", folder / f"{name}-objects", *flags,
+                                ROOT / f"tests/programs/{name}.hs", "-o", program], check=True)
+        return program
+    return link
+
+
+def own_summary(program, *arguments):
+    """Collections and bytes allocated, as the runtime reports them without gcplot."""
+    done = subprocess.run([program, *arguments], env=environment(GHCRTS="-t"), text=True,
+                          capture_output=True)
+    allocated, collections = re.search(r"<<ghc: (\d+) bytes, (\d+) GCs", done.stderr).groups()
+    return pytest.approx(int(collections), abs=1), pytest.approx(int(allocated), rel=0.01)
+
+
+@pytest.mark.parametrize("flags", [(), ("-eventlog", "-threaded")])
+def test_figures_are_the_runtimes_and_the_program_keeps_its_output(tmp_path, build, flags):
+    done = record(tmp_path, build(*flags), 3, 5, status=5)
+    assert done.own_stderr == ROUNDS and len(done.stdout.split()) == 3
+    (run,) = saved_runs(tmp_path)
+    metrics = run["metrics"]
+    assert (run["runtime"], run["warnings"]) == ("ghc", [])
+    assert (metrics["collections"], metrics["allocated.total"]) == own_summary(build(*flags), "3", "5")
+    assert len(saved_rows(tmp_path)) == metrics["collections"] and "gc_cpu.total" in metrics
+
+
+def test_the_eventlog_adds_sync_and_fragmentation(tmp_path, build):
+    record(tmp_path, "env", "A=1", build("-eventlog", "-threaded"), 3, 0)
+    assert all(row["sync"] and row["fragmentation"] for row in saved_rows(tmp_path))
+    assert sorted(os.listdir(tmp_path)) == ["gcplot.stats", "report.json"]
+
+
+def test_a_kill_that_loses_the_eventlog_keeps_the_rows(tmp_path, build):
+    with recording(tmp_path, build("-eventlog", "-threaded"), 0, 0) as process:
+        process.stdout.read(1)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 128 + signal.SIGTERM
+    assert saved_runs(tmp_path)[0]["metrics"]["collections"] > 20
+
+
+def test_rows_are_saved_as_they_come_and_an_interrupt_gives_the_summary(tmp_path, build):
+    with recording(tmp_path, build(), 0, 0) as process:
+        wait_until(lambda: saved_rows(tmp_path))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 128 + signal.SIGINT
+    assert "heap.max" in saved_runs(tmp_path)[0]["metrics"]
+
+
+def test_shellcheck_which_has_no_rtsopts(tmp_path):
+    done = record(tmp_path, "shellcheck", "-", stdin=b"#!/bin/sh\necho $1\n", status=1)
+    assert "SC2086" in done.stdout and done.own_stderr == ""
+    assert saved_runs(tmp_path)[0]["metrics"]["collections"] > 0
+
+
+def test_a_descendant_without_an_eventlog_still_starts_and_is_a_run_of_its_own(tmp_path, build):
+    done = record(tmp_path, build("-eventlog", name="Spawn"), build(), 3, 0)
+    parent, child = saved_runs(tmp_path)
+    assert done.own_stderr == ROUNDS
+    assert parent["metrics"]["gen1.collections"] == 3 and parent["execution"] == child["execution"]
+    assert child["metrics"]["collections"] == own_summary(build(), "3", "0")[0]
+
+
+def test_a_script_needs_the_runtime_named(tmp_path, build):
+    command = ["sh", "-c", '"$0" 3 0 && "$0" 3 0', build()]
+    assert "--runtime ghc" in record(tmp_path, *command, status=2).stderr
+    assert record(tmp_path, *command, options=["--runtime", "ghc"]).own_stderr == ROUNDS * 2
+    assert len(saved_runs(tmp_path)) == 2
+
+
+def test_a_summary_that_the_user_asked_for_is_shown_and_used(tmp_path, build):
+    done = record(tmp_path, build(), 3, 0, "+RTS", "-s")
+    allocated = re.search(r"([\d,]+) bytes allocated", done.own_stderr)[1].replace(",", "")
+    assert saved_runs(tmp_path)[0]["metrics"]["allocated.total"] == int(allocated)
+
+
+def test_the_users_own_flags_are_kept(tmp_path, build):
+    record(tmp_path, build("-rtsopts"), 3, 0, env={"GHCRTS": "-A8m -G3"})
+    metrics = saved_runs(tmp_path)[0]["metrics"]
+    assert metrics["nursery"] == 8 << 20 and "gen2.collections" in metrics
+    assert all(bool(row["live"]) == (row["generation"] == "gen2") for row in saved_rows(tmp_path))
+
+
+@pytest.mark.parametrize("setting", ["-rtsopts=ignoreAll", "-rtsopts=none"])
+def test_a_program_that_ignores_ghcrts_runs_once_and_is_explained(tmp_path, build, setting):
+    done = record(tmp_path, build(setting), 3, 0, status=2)
+    assert done.own_stderr == ROUNDS and setting in done.stderr
+
+
+def test_stderr_stays_a_terminal(tmp_path):
+    terminal, its_other_end = pty.openpty()
+    done = subprocess.run([GCPLOT, "record", *REPORT, "--runtime", "ghc", "--", "sh", "-c",
+                           "test -t 2 && echo terminal"], stdout=subprocess.PIPE,
+                          stderr=its_other_end, cwd=tmp_path, env=environment())
+    os.close(terminal)
+    os.close(its_other_end)
+    assert done.stdout == b"terminal\n"
+
+
+def test_a_background_process_is_not_waited_for_and_keeps_its_stderr(tmp_path, build):
+    os.mkfifo(tmp_path / "release")
+    script = '(cat release; echo late >&2) & "$0" 1 0'
+    with subprocess.Popen([GCPLOT, "record", *REPORT, "--runtime", "ghc", "--", "sh", "-c", script,
+                           build()], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL,
+                          cwd=tmp_path, env=environment()) as process:
+        try:
+            assert process.wait(60) == 0
+        finally:
+            (tmp_path / "release").write_text("")
+        assert process.stderr.read().endswith(b"late\n")
+
+
+def test_a_threshold_is_for_python_alone(tmp_path, build):
+    done = record(tmp_path, build(), 1, 0, options=["--gc-threshold", 5], status=2)
+    assert done.stdout == "" and "is for Python" in done.stderr

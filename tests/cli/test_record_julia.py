@@ -1,0 +1,38 @@
+"""gcplot record with the real Julia on PATH."""
+import pytest
+
+from recording import record, saved_rows, saved_runs
+
+pytestmark = pytest.mark.slow
+
+
+def test_collections_are_timed_and_the_program_keeps_its_output(tmp_path):
+    script = tmp_path / "main.jl"
+    script.write_text("""#!/usr/bin/env julia
+print(stderr, "one "); GC.gc(); println(stderr, "line")
+sleep(1); GC.gc(false)
+println(ARGS, getpid()); exit(3)
+""")
+    script.chmod(0o755)
+    done = record(tmp_path, "./main.jl", "-p", status=3)
+    (run,) = saved_runs(tmp_path)
+    assert (done.stdout, done.own_stderr) == (f'["-p"]{run["pid"]}\n', "one line\n")
+    starts = [float(row["elapsed"]) for row in saved_rows(tmp_path)]
+    assert starts[-1] - starts[0] >= 0.9 and starts[-1] < run["metrics"]["wall"]
+    assert (run["runtime"], run["partial"]) == ("julia", []) and run["metrics"]["gc_share"] > 0
+
+
+def test_workers_are_further_runs(tmp_path):
+    (tmp_path / "main.jl").write_text('@everywhere GC.gc(); println(PROGRAM_FILE, ARGS, nprocs())')
+    done = record(tmp_path, "julia", "-p", 1, "main.jl", "x")
+    assert (done.stdout, done.own_stderr) == ('main.jl["x"]2\n', "")
+    main, worker = saved_runs(tmp_path)
+    assert worker["label"] == "worker 2" and worker["metrics"]["collections"] > 0
+    assert worker["metrics"]["wall"] < main["metrics"]["wall"] + 2
+
+
+def test_a_log_that_was_redirected_makes_a_sample(tmp_path):
+    record(tmp_path, "julia", "-e",
+           "GC.gc(false); redirect_stderr(() -> foreach(_ -> GC.gc(false), 1:5), devnull)")
+    (run,) = saved_runs(tmp_path)
+    assert run["metrics"]["collections"] >= 6 and "pause.max" in run["partial"]

@@ -1,0 +1,280 @@
+"""gcplot record with the real CPython that runs the tests, and what holds for any command."""
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from harness import GCPLOT, environment, gcplot
+from recording import REPORT, SAVED, record, recording, saved_rows, saved_runs, wait_until
+
+PYTHON = sys.executable
+CYCLES = """
+import gc, os, sys, time
+def cycles(count):
+    for _ in range(count):
+        loop = []
+        loop.append(loop)
+"""
+
+
+def python(code, *switches):
+    return [PYTHON, *switches, "-c", CYCLES + code]
+
+
+def test_counts_are_the_interpreters_own_and_leave_out_the_exit(tmp_path):
+    done = record(tmp_path, *python("""
+import json
+gc.disable()
+gc.collect()
+before = gc.get_stats()
+gc.enable()
+cycles(100000)
+gc.disable()
+print(json.dumps([os.getpid(), [[new[key] - old[key] for key in ("collections", "collected")]
+                                for old, new in zip(before, gc.get_stats())]]))
+gc.enable()
+"""))
+    pid, generations = json.loads(done.stdout)
+    (run,) = saved_runs(tmp_path)
+    assert (run["runtime"], run["pid"], run["partial"]) == ("cpython", pid, [])
+    rows = saved_rows(tmp_path)
+    rows = rows[[row["generation"] for row in rows].index("gen2") + 1:]
+    for number, expected in enumerate(generations):
+        own = [int(row["collected"]) for row in rows if row["generation"] == f"gen{number}"]
+        assert [len(own), sum(own)] == expected
+    assert all(int(row["examined"]) >= int(row["collected"]) for row in rows)
+    assert all(int(row["heap"]) > 1 << 20 and float(row["pause"]) > 0 for row in rows)
+
+
+def test_wall_covers_a_sleep_after_the_last_collection(tmp_path):
+    record(tmp_path, *python("cycles(10000); time.sleep(0.5)"))
+    (run,) = saved_runs(tmp_path)
+    assert run["metrics"]["wall"] >= float(saved_rows(tmp_path)[-1]["elapsed"]) + 0.5
+
+
+def test_the_command_keeps_its_streams_arguments_and_status(tmp_path):
+    code = "print(sys.stdin.read(), sys.argv[1:]); sys.stderr.write('own\\n'); sys.exit(7)"
+    done = record(tmp_path, *python(code), "$HOME *", "--name", stdin=b"input", status=7)
+    assert (done.stdout, done.own_stderr) == ("input ['$HOME *', '--name']\n", "own\n")
+
+
+def test_the_report_goes_to_stderr_and_budgets_apply(tmp_path):
+    done = gcplot("record", "--fail-if", "collections > 1", "--", *python("cycles(50000)"),
+                  cwd=tmp_path, status=1)
+    assert done.stdout == "" and "gen0" in done.stderr
+
+
+def test_a_process_that_never_collects_is_a_run(tmp_path):
+    record(tmp_path, PYTHON, "-c", "pass", options=["--gc-threshold", "0"])
+    (run,) = saved_runs(tmp_path)
+    assert run["metrics"]["collections"] == run["metrics"]["gc_share"] == 0
+
+
+def test_a_threshold_is_applied(tmp_path):
+    done = record(tmp_path, *python("print(gc.get_threshold()[:2])"),
+                  options=["--gc-threshold", "50000,20"])
+    assert done.stdout == "(50000, 20)\n"
+
+
+def test_a_threshold_that_the_program_replaces_is_pointed_out(tmp_path):
+    record(tmp_path, *python("gc.set_threshold(5)"), options=["--gc-threshold", "9000"])
+    assert "replaced --gc-threshold" in saved_runs(tmp_path)[0]["warnings"][0]
+
+
+@pytest.mark.parametrize("threshold", ["", "x", "1,", "1,2,3,4", "-1", "9999999999"])
+def test_a_bad_threshold_is_refused_before_anything_runs(tmp_path, threshold):
+    done = record(tmp_path, *python("print(1)"), options=["--gc-threshold", threshold], status=2)
+    assert done.stdout == "" and "--gc-threshold" in done.stderr
+
+
+def test_object_counts_can_be_left_out(tmp_path):
+    record(tmp_path, *python("cycles(10000)"), options=["--no-object-counts"])
+    metrics = saved_runs(tmp_path)[0]["metrics"]
+    assert "examined.total" not in metrics and metrics["collected.total"] > 0
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_children_are_further_runs_with_their_own_start_and_end(tmp_path, method):
+    (tmp_path / "main.py").write_text(CYCLES + f"""
+import multiprocessing
+if __name__ == "__main__":
+    began = time.monotonic()
+    child = multiprocessing.get_context("{method}").Process(target=cycles, args=(50000,))
+    child.start()
+    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+    time.sleep(1)
+    child.join()
+    print(os.getpid(), child.pid, time.monotonic() - began)
+""")
+    parent, child, until_joined = record(tmp_path, PYTHON, "main.py").stdout.split()
+    runs = {run["pid"]: run for run in saved_runs(tmp_path)}
+    assert runs[int(child)]["metrics"]["collected.total"] > 45000
+    assert runs[int(parent)]["metrics"]["collected.total"] < 5000
+    assert runs[int(child)]["metrics"]["wall"] < float(until_joined) - 0.3
+    assert all(run["execution"] == 0 and not run["warnings"] for run in runs.values())
+
+
+def test_exec_continues_the_run(tmp_path):
+    record(tmp_path, *python("os.execv(sys.executable, [sys.executable, '-c', 'pass'])"))
+    assert len(saved_runs(tmp_path)) == 1
+
+
+def test_a_script_and_a_virtual_environment_are_seen_through(tmp_path):
+    subprocess.run([PYTHON, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    script = tmp_path / "run.sh"
+    script.write_text("#!/bin/sh\ncd /\n\"$1\" -c pass\n\"$1\" -c 'import gc; gc.collect()'\ntrue\n")
+    script.chmod(0o755)
+    record(tmp_path, "./run.sh", tmp_path / "venv/bin/python")
+    first, second = saved_runs(tmp_path)
+    assert first["label"].endswith("-c pass") and second["metrics"]["gen2.collections"] == 1
+
+
+def test_the_programs_own_path_and_sitecustomize_are_kept(tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/sitecustomize.py").write_text("print('customised'); MARK = 1\n")
+    command = python("import sitecustomize; print(sitecustomize.MARK, sys.path)")
+    env = {"PYTHONPATH": str(tmp_path / "site")}
+    bare = subprocess.run(command, env=environment(**env), capture_output=True, text=True)
+    assert record(tmp_path, *command, env=env).stdout == bare.stdout
+    assert bare.stdout.startswith("customised\n1 ")
+
+
+def test_closed_descriptors_are_not_written_to(tmp_path):
+    record(tmp_path, *python("os.closerange(3, 1024); own = open('own', 'w'); cycles(50000)"))
+    assert (tmp_path / "own").read_text() == ""
+    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
+
+
+def test_losing_the_callback_makes_the_figures_partial(tmp_path):
+    record(tmp_path, *python("cycles(10000); gc.callbacks.clear(); cycles(10000)"))
+    assert "collections" in saved_runs(tmp_path)[0]["partial"]
+
+
+@pytest.mark.parametrize("switch", ["-I", "-E", "-uS"])
+def test_an_isolated_interpreter_runs_and_is_explained(tmp_path, switch):
+    done = record(tmp_path, *python("print('ran')", switch), status=2)
+    assert done.stdout == "ran\n" and f"without -{switch[-1]}" in done.stderr
+
+
+def test_a_kill_keeps_what_was_recorded(tmp_path):
+    record(tmp_path, *python("cycles(50000); os.kill(os.getpid(), 9)"), status=137)
+    (run,) = saved_runs(tmp_path)
+    assert run["metrics"]["collected.total"] > 45000 and "signal 9" in run["warnings"][0]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_rows_are_saved_as_they_come_and_signals_are_passed_on(tmp_path, number):
+    with recording(tmp_path, *python("gc.collect(); time.sleep(600)")) as process:
+        wait_until(lambda: any(row["generation"] == "gen2" for row in saved_rows(tmp_path)))
+        process.send_signal(number)
+        assert process.wait(60) == 128 + number
+    (run,) = json.loads((tmp_path / "report.json").read_text())["runs"]
+    assert run["metrics"]["gen2.collections"] == 1
+
+
+def test_ctrl_c_reaches_the_command_once(tmp_path):
+    command = python("""
+import signal
+seen = []
+signal.signal(signal.SIGINT, lambda *_: seen.append(1))
+print("ready", flush=True)
+while not seen:
+    time.sleep(0.001)
+time.sleep(0.3)
+sys.exit(40 + len(seen))
+""")
+    pid, terminal = pty.fork()
+    if pid == 0:
+        os.chdir(tmp_path)
+        os.execve(GCPLOT, [GCPLOT, "record", *REPORT, "--", *command], environment())
+    assert b"ready" in os.read(terminal, 100)
+    os.write(terminal, b"\x03")
+    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 41
+    os.close(terminal)
+
+
+def test_what_a_signal_handler_raises_during_a_collection_reaches_the_program(tmp_path):
+    done = record(tmp_path, *python("""
+import signal
+def expire(*_):
+    raise TimeoutError
+signal.signal(signal.SIGALRM, expire)
+heap = [[] for _ in range(300000)]
+caught = 0
+for _ in range(10):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.002)
+        gc.collect()
+        time.sleep(1)
+    except TimeoutError:
+        caught += 1
+print(caught, signal.getsignal(signal.SIGURG) == signal.SIG_DFL)
+"""))
+    assert (done.stdout, done.own_stderr) == ("10 True\n", "")
+
+
+def test_a_process_left_in_the_background_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "release")
+    try:
+        record(tmp_path, *python("""
+if os.fork() == 0:
+    os.closerange(0, 3)
+    open("release").read()
+    os._exit(0)
+"""))
+    finally:
+        (tmp_path / "release").write_text("")
+    parent, child = saved_runs(tmp_path)
+    assert parent["warnings"] == [] and "still running" in child["warnings"][0]
+
+
+def test_repeats_are_executions_that_diff_can_test(tmp_path):
+    for name, threshold in [("before", 100), ("after", 10000)]:
+        record(tmp_path, *python("cycles(30000)"),
+               options=["--repeat", 4, "--name", name, "--gc-threshold", threshold])
+        assert [(run["execution"], run["label"]) for run in saved_runs(tmp_path)] == [
+            (number, name) for number in range(4)]
+        (tmp_path / SAVED).rename(tmp_path / name)
+    done = gcplot("diff", "--format", "json", "before", "after", cwd=tmp_path)
+    (comparison,) = json.loads(done.stdout)["comparisons"]
+    assert comparison["metrics"]["collections"]["verdict"] == "lower"
+
+
+def test_temporary_files_are_private_and_removed(tmp_path):
+    (tmp_path / "tmp").mkdir()
+    done = record(tmp_path, *python("print(oct(os.stat('tmp/' + os.listdir('tmp')[0]).st_mode))"),
+                  env={"TMPDIR": "tmp"})
+    assert done.stdout == "0o40700\n" and os.listdir(tmp_path / "tmp") == []
+
+
+def test_only_a_recording_is_overwritten(tmp_path):
+    record(tmp_path, *python(""))
+    record(tmp_path, *python(""))
+    assert len(saved_runs(tmp_path)) == 1
+    (tmp_path / SAVED).write_text("my notes\n")
+    done = record(tmp_path, *python("print('ran')"), status=2)
+    assert done.stdout == "" and "not a recording" in done.stderr
+    assert (tmp_path / SAVED).read_text() == "my notes\n"
+
+
+def test_two_recordings_cannot_share_a_file(tmp_path):
+    with recording(tmp_path, *python("gc.collect(); sys.stdin.read()")) as first:
+        wait_until(lambda: saved_rows(tmp_path))
+        assert "another gcplot" in record(tmp_path, *python(""), status=2).stderr
+        first.stdin.close()
+        assert first.wait(60) == 0
+
+
+@pytest.mark.parametrize("content, mode, status", [
+    (None, 0, 127), ("#!/no/such/interpreter\n", 0o755, 127), ("echo\n", 0o644, 126),
+    ("echo a shell would run this\n", 0o755, 126)])
+def test_a_command_that_cannot_start_has_a_shells_status(tmp_path, content, mode, status):
+    if content:
+        (tmp_path / "program").write_text(content)
+        (tmp_path / "program").chmod(mode)
+    done = record(tmp_path, "./program", status=status)
+    assert done.stdout == "" and "cannot run" in done.stderr

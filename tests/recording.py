@@ -1,0 +1,56 @@
+"""Runs gcplot record, saving to gcplot.stats in a test's own folder."""
+import contextlib
+import csv
+import os
+import signal
+import subprocess
+import time
+
+from harness import GCPLOT, environment, runs
+
+SAVED = "gcplot.stats"
+REPORT = ["--format", "json", "-o", "report.json"]
+
+
+def record(folder, *command, options=(), status=0, env=None, stdin=b""):
+    """The report goes to a file, so stderr holds only the command's lines and gcplot's messages."""
+    done = subprocess.run([GCPLOT, "record", *REPORT, *map(str, options), "--", *map(str, command)],
+                          input=stdin, capture_output=True, cwd=folder, timeout=300,
+                          env=environment(**(env or {})))
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert done.returncode == status, done.stderr
+    done.own_stderr = "".join(line for line in done.stderr.splitlines(keepends=True)
+                              if not line.startswith("gcplot: "))
+    return done
+
+
+@contextlib.contextmanager
+def recording(folder, *command):
+    """A recording in progress, in a process group of its own that is killed if the test fails."""
+    process = subprocess.Popen([GCPLOT, "record", *REPORT, "--", *map(str, command)], cwd=folder,
+                               stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment(),
+                               stderr=subprocess.DEVNULL, start_new_session=True,
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    with process:
+        try:
+            yield process
+        finally:
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def saved_runs(folder):
+    return runs(folder / SAVED)
+
+
+def saved_rows(folder):
+    """The collections, as any CSV reader that skips comments sees them."""
+    lines = (folder / SAVED).read_text().splitlines() if (folder / SAVED).exists() else []
+    return list(csv.DictReader(line for line in lines if not line.startswith("#")))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
