@@ -14,6 +14,7 @@ enum { VERSION = 1, TITLE_LINES_MAX = 8, LINE_BYTES_MAX = 16 * 1024 * 1024 };
 enum role {
     ROLE_RUN = STORED_QUANTITIES,
     ROLE_SOURCE,
+    ROLE_NUMBER,
     ROLE_GENERATION,
     ROLE_ELAPSED,
     ROLE_TIME,
@@ -23,13 +24,10 @@ enum role {
 };
 
 static const char *const role_names[ROLE_COUNT] = {
-    [ROLE_RUN] = "run",
-    [ROLE_SOURCE] = "source",
-    [ROLE_GENERATION] = "generation",
-    [ROLE_ELAPSED] = "elapsed",
-    [ROLE_TIME] = "time",
-    [ROLE_CAUSE] = "cause",
-    [ROLE_COLLECTOR] = "collector",
+    [ROLE_RUN] = "run",         [ROLE_SOURCE] = "source",
+    [ROLE_NUMBER] = "number",   [ROLE_GENERATION] = "generation",
+    [ROLE_ELAPSED] = "elapsed", [ROLE_TIME] = "time",
+    [ROLE_CAUSE] = "cause",     [ROLE_COLLECTOR] = "collector",
 };
 
 struct state {
@@ -153,7 +151,11 @@ static void read_row(struct state *state)
     collection.start_ns = start_of_row(state, entry, elapsed_ns);
     collection.cause = sheet_text(field_of(state, ROLE_CAUSE));
     collection.collector = sheet_text(field_of(state, ROLE_COLLECTOR));
-    sink_add(entry->sink, &collection);
+    struct text digits = field_of(state, ROLE_NUMBER);
+    uint64_t number = 0;
+    if (sink_add(entry->sink, &collection) && eat_u64(&digits, &number) && digits.len == 0 &&
+        number <= VALUE_MAX)
+        column_set(&entry->numbers, entry->run->records.count - 1, number);
 }
 
 static bool take_header(struct table_reader *table, const struct line *line, bool is_recording)

@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "model/words.h"
+#include "parsers/gcplot/order.h"
 #include "parsers/intake.h"
 
 void sheet_restart(struct sheet *sheet)
@@ -138,11 +139,16 @@ void sheet_finish(struct sheet *sheet)
 {
     for (size_t i = 0; i < sheet->run_count; i++) {
         const struct sheet_run *entry = &sheet->runs[i];
-        /* A spreadsheet may have sorted the rows by anything. */
-        if (!entry->declared)
-            records_sort_by_start(&entry->run->records);
-        else if (!entry->ended)
-            entry->run->cut_off = true;
+        struct run *run = entry->run;
+        if (entry->declared) {
+            run->cut_off |= !entry->ended;
+            continue;
+        }
+        order_rows(run, &entry->numbers);
+        if (run->resolution_ns >= NS_PER_MS) {
+            run_warn(run, "the rows' times are rounded to %s, and totals are sums of these",
+                     format_tick((double)run->resolution_ns / 1e9, UNIT_SECONDS).text);
+        }
     }
 }
 
@@ -151,5 +157,7 @@ void sheet_free(struct sheet *sheet)
     table_reader_free(&sheet->table);
     intern_free(&sheet->run_keys);
     intern_free(&sheet->execution_keys);
+    for (size_t i = 0; i < sheet->run_count; i++)
+        column_free(&sheet->runs[i].numbers);
     free(sheet->runs);
 }

@@ -13,6 +13,7 @@ struct sheet_run {
     bool declared; /* by a #run line, so an #end line is due */
     bool ended;
     struct calendar calendar;
+    struct column numbers; /* of its rows */
 };
 
 /* Starts zeroed. */

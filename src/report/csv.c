@@ -130,6 +130,8 @@ static void add_run(struct buf *out, const struct run *run, size_t index)
         if (origin_ns == TIME_NONE)
             origin_ns = collection.start_ns;
         buf_add(out, buf_text(&identity));
+        add_fixed(out, row + 1, 0);
+        buf_putc(out, ',');
         csv_add_time(out, &run->clock, collection.start_ns);
         buf_putc(out, ',');
         csv_add_collection(out, &collection, run->naming, origin_ns);
@@ -141,7 +143,7 @@ static void add_run(struct buf *out, const struct run *run, size_t index)
 
 void csv_write_runs(struct buf *out, const struct run_list *runs)
 {
-    buf_puts(out, "run,source,execution,runtime,label,pid,time,");
+    buf_puts(out, "run,source,execution,runtime,label,pid,number,time,");
     csv_add_collection_names(out);
     buf_puts(out, ",generations,sampled,resolution,flags\n");
     for (size_t i = 0; i < runs->count; i++)

@@ -31,9 +31,9 @@ def build(tmp_path_factory):
     return link
 
 
-def own_summary(program, *arguments):
-    """Collections and bytes allocated, as the runtime reports them without gcplot."""
-    done = subprocess.run([program, *arguments], env=environment(GHCRTS="-t"), text=True,
+def own_summary(program):
+    """Collections and bytes allocated in three rounds, as the runtime reports them without gcplot."""
+    done = subprocess.run([program, "3", "0"], env=environment(GHCRTS="-t"), text=True,
                           capture_output=True)
     allocated, collections = re.search(r"<<ghc: (\d+) bytes, (\d+) GCs", done.stderr).groups()
     return pytest.approx(int(collections), abs=1), pytest.approx(int(allocated), rel=0.01)
@@ -46,7 +46,7 @@ def test_figures_are_the_runtimes_and_the_program_keeps_its_output(tmp_path, bui
     (run,) = saved_runs(tmp_path)
     metrics = run["metrics"]
     assert (run["runtime"], run["warnings"]) == ("ghc", [])
-    assert (metrics["collections"], metrics["allocated.total"]) == own_summary(build(*flags), "3", "5")
+    assert (metrics["collections"], metrics["allocated.total"]) == own_summary(build(*flags))
     assert len(saved_rows(tmp_path)) == metrics["collections"] and "gc_cpu.total" in metrics
 
 
@@ -83,7 +83,7 @@ def test_a_descendant_without_an_eventlog_still_starts_and_is_a_run_of_its_own(t
     parent, child = saved_runs(tmp_path)
     assert done.own_stderr == ROUNDS
     assert parent["metrics"]["gen1.collections"] == 3 and parent["execution"] == child["execution"]
-    assert child["metrics"]["collections"] == own_summary(build(), "3", "0")[0]
+    assert child["metrics"]["collections"] == own_summary(build())[0]
 
 
 def test_a_script_needs_the_runtime_named(tmp_path, build):

@@ -126,7 +126,7 @@ def test_exec_continues_the_run(tmp_path):
 def test_a_script_and_a_virtual_environment_are_seen_through(tmp_path):
     subprocess.run([PYTHON, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
     script = tmp_path / "run.sh"
-    script.write_text("#!/bin/sh\ncd /\n\"$1\" -c pass\n\"$1\" -c 'import gc; gc.collect()'\ntrue\n")
+    script.write_text("#!/bin/sh\ncd /\n$1 -c pass\n$1 -c 'import gc; gc.collect()'\ntrue\n")
     script.chmod(0o755)
     record(tmp_path, "./run.sh", tmp_path / "venv/bin/python")
     first, second = saved_runs(tmp_path)
