@@ -6,7 +6,11 @@
 #include "present/layout.h"
 #include "present/report.h"
 #include "report/csv.h"
+#include "report/figure.h"
+#include "report/html.h"
 #include "report/json.h"
+#include "report/markdown.h"
+#include "report/prometheus.h"
 
 void report_page(const struct report *report, struct page *page)
 {
@@ -29,6 +33,30 @@ static void write_text(struct buf *out, const struct report *report)
     page_free(&page);
 }
 
+static void write_markdown(struct buf *out, const struct report *report)
+{
+    struct page page = {0};
+    report_page(report, &page);
+    markdown_write_page(out, &page, report->look);
+    page_free(&page);
+}
+
+static void write_svg(struct buf *out, const struct report *report)
+{
+    struct page page = {0};
+    report_page(report, &page);
+    figure_write_page(out, &page);
+    page_free(&page);
+}
+
+static void write_html(struct buf *out, const struct report *report)
+{
+    struct page page = {0};
+    report_page(report, &page);
+    html_write_page(out, &page);
+    page_free(&page);
+}
+
 static void write_csv(struct buf *out, const struct report *report)
 {
     csv_write_runs(out, report->runs);
@@ -39,11 +67,21 @@ static const struct output_format formats[] = {
      .extensions = {".txt", ".log"},
      .shows_comparisons = true,
      .write = write_text},
+    {.name = "markdown",
+     .extensions = {".md", ".markdown"},
+     .shows_comparisons = true,
+     .write = write_markdown},
     {.name = "json",
      .extensions = {".json"},
      .shows_comparisons = true,
      .write = json_write_report},
     {.name = "csv", .extensions = {".csv"}, .needs_records = true, .write = write_csv},
+    {.name = "prometheus", .extensions = {".prom"}, .write = prometheus_write_report},
+    {.name = "svg", .extensions = {".svg"}, .shows_comparisons = true, .write = write_svg},
+    {.name = "html",
+     .extensions = {".html", ".htm"},
+     .shows_comparisons = true,
+     .write = write_html},
     {.name = NULL},
 };
 

@@ -1,0 +1,32 @@
+/* The bodies of the kinds of chart in SVG, and what they share. For plot/ alone. */
+#ifndef GCPLOT_PLOT_SVG_KINDS_H
+#define GCPLOT_PLOT_SVG_KINDS_H
+
+#include "plot/svg_chart.h"
+
+enum { SIZE_SMALL = 11, SIZE_LABEL = 13, SIZE_HEADING = 15 };
+
+double svg_timeline(struct buf *out, const struct chart *chart, struct box box);
+double svg_violins(struct buf *out, const struct chart *chart, struct box box);
+double svg_bars(struct buf *out, const struct chart *chart, struct box box);
+double svg_stack(struct buf *out, const struct chart *chart, struct box box);
+
+static inline double svg_x(const struct axis *axis, double value, struct box area)
+{
+    return area.x + area.width * svg_fraction(axis_position(axis, value));
+}
+
+/* Upright lines through the area, one for each tick. */
+void svg_grid(struct buf *out, const struct axis *axis, struct box area);
+
+/* Along the bottom of the area, with labels that stay inside the frame. Returns its height. */
+double svg_axis(struct buf *out, const struct axis *axis, struct box area, struct box frame);
+
+/* The widest of the series' names. */
+double svg_names_width(const struct chart *chart, struct font font);
+
+/* A series' name and detail, on one baseline. */
+void svg_lane_heading(struct buf *out, const struct series *series, double x, double y,
+                      double max_width);
+
+#endif
