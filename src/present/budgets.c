@@ -1,5 +1,8 @@
 #include "present/budgets.h"
 
+#include <stdlib.h>
+
+#include "present/changes.h"
 #include "present/values.h"
 
 /* Of many runs, a rule lists this many that did not keep it, and the nearest of those that did. */
@@ -10,21 +13,28 @@ static bool is_kept(const struct check *check)
     return !check->broken && check->reading.answer != ANSWER_NONE && !check->reading.cut_off;
 }
 
-static struct label show_measured(const struct check *check)
+static void add_values(struct table *table, const struct check *check)
 {
     struct reading reading = check->reading;
-    if (reading.answer != ANSWER_VALUE)
-        return check_measured(check);
-    if (check->rule->relative)
-        return label_printf("%s%s", reading.partial ? "~" : "", check_measured(check).text);
-    return show_value((struct value){true, reading.partial, reading.value}, check->rule->metric);
+    struct metric metric = check->rule->metric;
+    bool is_change = check->rule->relative && reading.answer == ANSWER_VALUE;
+    struct label measured = check_measured(check);
+    if (is_change)
+        measured =
+            label_printf("%s%s", reading.partial ? "~" : "", show_change(check->change).text);
+    else if (reading.answer == ANSWER_VALUE)
+        measured = show_value((struct value){true, reading.partial, reading.value}, metric);
+    table_add_cell(table, measured.text, INK_PLAIN);
+    struct label values =
+        label_printf("%s → %s", format_value(check->base, metric_unit(metric)).text,
+                     format_value(reading.value, metric_unit(metric)).text);
+    table_add_cell(table, is_change ? values.text : NULL, INK_FAINT);
 }
 
-static void add_check(struct table *table, const struct check *check, const char *subject)
+static void add_check(struct table *table, const struct check *check, const char *name)
 {
-    table_add_cell(table, check->rule->text, INK_PLAIN);
-    table_add_cell(table, subject, INK_PLAIN);
-    table_add_cell(table, show_measured(check).text, INK_PLAIN);
+    table_add_cell(table, name, INK_PLAIN);
+    add_values(table, check);
     table_add_cell(table, check->verdict, INK_FAINT);
     if (check->broken)
         table_add_cell(table, "broken", INK_ALERT | STYLE_BOLD);
@@ -65,7 +75,7 @@ static void add_rule(struct table *table, const struct check *checks, size_t cou
 {
     if (count <= CHECKS_LISTED) {
         for (size_t i = 0; i < count; i++)
-            add_check(table, &checks[i], count > 1 ? checks[i].subject : NULL);
+            add_check(table, &checks[i], checks[i].subject);
         return;
     }
     add_failures(table, checks, count, true);
@@ -81,18 +91,32 @@ static void add_rule(struct table *table, const struct check *checks, size_t cou
         add_check(table, nearest, label_printf("nearest of %zu", kept).text);
 }
 
-void present_budgets(struct page *page, const struct budgets *budgets)
+static struct table *checks_table(const char *title, const char *first_header)
 {
-    if (budgets->count == 0)
-        return;
-    struct table *table = table_create("Budgets");
-    table_add_column(table, "fails if", COLUMN_TEXT, RANK_ESSENTIAL);
-    table_add_column(table, "in", COLUMN_TEXT, RANK_ESSENTIAL);
+    struct table *table = table_create(title);
+    table_add_column(table, first_header, COLUMN_TEXT, RANK_ESSENTIAL);
     table_add_column(table, "measured", COLUMN_NUMBER, RANK_ESSENTIAL);
+    table_add_column(table, "base → new", COLUMN_TEXT, RANK_USEFUL);
     table_add_column(table, "verdict", COLUMN_TEXT, RANK_ESSENTIAL);
     table_add_column(table, "budget", COLUMN_NUMBER, RANK_ESSENTIAL);
-    size_t subject_count = budgets->check_count / budgets->count;
-    for (size_t i = 0; i < budgets->count; i++)
+    return table;
+}
+
+void present_budgets(struct page *page, const struct budgets *budgets)
+{
+    if (budgets->check_count == budgets->count) {
+        struct table *table = checks_table("Budgets", "fails if");
+        for (size_t i = 0; i < budgets->count; i++)
+            add_check(table, &budgets->checks[i], budgets->rules[i].text);
+        page_add_table(page, table);
+        return;
+    }
+    for (size_t i = 0; i < budgets->count; i++) {
+        size_t subject_count = budgets->check_count / budgets->count;
+        char *title = string_printf("Budget: fails if %s", budgets->rules[i].text);
+        struct table *table = checks_table(title, "");
+        free(title);
         add_rule(table, budgets->checks + i * subject_count, subject_count);
-    page_add_table(page, table);
+        page_add_table(page, table);
+    }
 }

@@ -49,7 +49,7 @@ static void present_figures(struct page *page, const struct comparison *comparis
     page_add_table(page, comparison_table(comparison));
     if (comparison->base->runs.count > 1 || comparison->new->runs.count > 1)
         page_printf(page, BLOCK_NOTE,
-                    "Medians, ± half the range of the runs. --format json has all %s.",
+                    "Medians of the runs; ± is half their range. JSON has all %s.",
                     format_plural((double)comparison->difference_count, "metric").text);
     present_comparison_charts(page, comparison);
 }
@@ -112,7 +112,7 @@ static void present_sides(struct page *page, const struct diff *diff)
         buf_free(&headline);
     }
     if (diff->subjects.count > 1)
-        page_printf(page, BLOCK_NOTE, "Each is the median of the changes below.");
+        page_printf(page, BLOCK_NOTE, "The median and the range of the changes below.");
 }
 
 void present_diff(struct page *page, const struct diff *diff, const struct heap_options *heap)

@@ -12,6 +12,7 @@ struct clause {
     double change;
     bool partial;
     bool inconclusive;
+    struct label range; /* " (-77.0% to ×13.6)", of the changes whose median this is */
 };
 
 static void say_clauses(struct buf *out, const struct clause clauses[ASPECT_COUNT])
@@ -24,11 +25,12 @@ static void say_clauses(struct buf *out, const struct clause clauses[ASPECT_COUN
         bool is_news = fabs(clause->change) >= CHANGE_THAT_MATTERS && !clause->inconclusive;
         if (!clause->name || (aspect == ASPECT_LONGEST && !first && !is_news))
             continue;
+        const char *aside = clause->inconclusive ? " (inconclusive)" : clause->range.text;
         struct label name =
             label_printf("%s%s", first && clause->partial ? "logged " : "", clause->name);
         buf_printf(out, "%s%s %s%s", first ? "" : separators[aspect],
                    first ? capitalised(name.text).text : name.text, say_change(clause->change).text,
-                   clause->inconclusive ? " (inconclusive)" : "");
+                   aside);
         first = false;
     }
     buf_puts(out, first ? "The sides share no figure of time or memory." : ".");
@@ -50,7 +52,7 @@ void say_comparison(struct buf *out, const struct comparison *comparison)
         if (difference)
             clauses[aspect] =
                 (struct clause){figure.name, difference->change, difference_is_partial(difference),
-                                difference->verdict == VERDICT_INCONCLUSIVE};
+                                .inconclusive = difference->verdict == VERDICT_INCONCLUSIVE};
     }
     say_clauses(out, clauses);
 }
@@ -79,6 +81,9 @@ static struct clause median_clause(const struct diff *diff, size_t side, struct 
     if (count) {
         qsort(changes, count, sizeof *changes, compare_changes);
         clause.name = figure.name;
+        if (changes[count - 1] - changes[0] >= CHANGE_THAT_MATTERS)
+            clause.range = label_printf(" (%s to %s)", show_change(changes[0]).text,
+                                        show_change(changes[count - 1]).text);
         clause.change = spread_median(&(struct spread){.values = changes, .count = count});
         clause.inconclusive =
             2 * inconclusive > count && fabs(clause.change) >= CHANGE_THAT_MATTERS;
@@ -89,8 +94,8 @@ static struct clause median_clause(const struct diff *diff, size_t side, struct 
 
 void say_side(struct buf *out, const struct diff *diff, size_t side)
 {
-    struct clause clauses[ASPECT_COUNT];
-    for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+    struct clause clauses[ASPECT_COUNT] = {0};
+    for (enum aspect aspect = 0; aspect < ASPECT_LONGEST; aspect++)
         clauses[aspect] =
             median_clause(diff, side, key_figure(aspect, diff->comparisons, diff->count));
     say_clauses(out, clauses);
