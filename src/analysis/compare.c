@@ -71,6 +71,13 @@ const struct difference *comparison_find(const struct comparison *comparison, st
     return NULL;
 }
 
+bool sync_matters(const struct repeats *repeats)
+{
+    const struct spread *stall = repeats_find(repeats, metric_total(Q_STALL));
+    const struct spread *pause = repeats_find(repeats, metric_total(Q_PAUSE));
+    return stall && pause && spread_median(stall) > 1.25 * spread_median(pause);
+}
+
 char *comparison_name(const struct diff *diff, const struct comparison *comparison)
 {
     const char *side = diff->sides[comparison->side].name;
@@ -113,6 +120,12 @@ static void warn_of_unlike_figures(struct diff *diff, const struct comparison *c
         warn(diff, comparison,
              "wall is the whole process on one side, and only the span of its collections on the "
              "other");
+    if (!comparison_find(comparison, metric_total(Q_STALL)) &&
+        (sync_matters(comparison->base) || sync_matters(comparison->new)))
+        warn(diff, comparison,
+             "%s also waits long for its threads to stop, which is left out because the other side "
+             "has no sync time",
+             sync_matters(comparison->base) ? "the base" : "this side");
     if (comparison->base->cut_off_count || comparison->new->cut_off_count)
         warn(diff, comparison, "%s cut off, so counts and totals are too low there",
              !comparison->new->cut_off_count    ? "a run of the base is"

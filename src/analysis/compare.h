@@ -56,6 +56,9 @@ struct comparison {
 /* NULL unless both sides have the metric. */
 const struct difference *comparison_find(const struct comparison *comparison, struct metric metric);
 
+/* Whether the wait for threads to stop is so long that pauses alone would mislead. */
+bool sync_matters(const struct repeats *repeats);
+
 struct diff {
     const struct side *sides;
     size_t side_count;

@@ -199,20 +199,33 @@ static void subject_free(struct subject *subject, size_t side_count)
     free(subject->label);
 }
 
+static bool is_paired(const struct subject *subject, size_t side_count)
+{
+    bool has_partner = false;
+    for (size_t side = 1; side < side_count; side++)
+        has_partner |= subject->sides[side].count > 0;
+    return has_partner && subject->sides[0].count;
+}
+
+/* Keeps their order, but for the system's own processes, which go last. */
 static void drop_unpaired(struct subjects *subjects)
 {
+    struct subject *system = mem_zeroed(subjects->count, sizeof *system);
+    size_t system_count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < subjects->count; i++) {
         struct subject *subject = &subjects->items[i];
-        bool has_partner = false;
-        for (size_t side = 1; side < subjects->side_count; side++)
-            has_partner |= subject->sides[side].count > 0;
-        if (has_partner && subject->sides[0].count)
-            subjects->items[kept++] = *subject;
-        else
+        if (!is_paired(subject, subjects->side_count))
             subject_free(subject, subjects->side_count);
+        else if (subject->sides[0].items[0]->is_system)
+            system[system_count++] = *subject;
+        else
+            subjects->items[kept++] = *subject;
     }
+    for (size_t i = 0; i < system_count; i++)
+        subjects->items[kept++] = system[i];
     subjects->count = kept;
+    free(system);
 }
 
 static void learn_names(struct pairer *pairer)

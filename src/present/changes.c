@@ -24,13 +24,10 @@ static const struct {
     {ASPECT_LONGEST, {"longest pause", {GEN_ALL, Q_PAUSE, STAT_MAX}}},
 };
 
-/* Whether the wait for threads to stop is so long that pauses alone would mislead. */
-static bool sync_matters(const struct comparison *comparisons, size_t count)
+static bool sync_matters_in_any(const struct comparison *comparisons, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const struct difference *stall = comparison_find(&comparisons[i], metric_total(Q_STALL));
-        const struct difference *pause = comparison_find(&comparisons[i], metric_total(Q_PAUSE));
-        if (stall && pause && (stall->base > 1.25 * pause->base || stall->new > 1.25 * pause->new))
+        if (sync_matters(comparisons[i].base) || sync_matters(comparisons[i].new))
             return true;
     }
     return false;
@@ -43,7 +40,7 @@ struct key_figure key_figure(enum aspect aspect, const struct comparison *compar
     for (size_t each = 0; each < COUNT_OF(candidates); each++) {
         struct key_figure figure = candidates[each].figure;
         if (candidates[each].aspect != aspect ||
-            (figure.metric.quantity == Q_STALL && !sync_matters(comparisons, count)))
+            (figure.metric.quantity == Q_STALL && !sync_matters_in_any(comparisons, count)))
             continue;
         size_t having = 0;
         for (size_t i = 0; i < count; i++)

@@ -77,13 +77,13 @@ void present_comparison(struct page *page, const struct diff *diff,
     present_in_full(page, diff, comparison, heap, true);
 }
 
-/* In absolute terms, so that a trifle that doubled does not push aside what matters. */
+/* In absolute terms, so that a trifle that doubled does not push aside what matters. Or NULL. */
 static const struct comparison *most_changed(const struct diff *diff)
 {
     struct key_figure figure = key_figure(ASPECT_COST, diff->comparisons, diff->count);
     if (!figure.name)
         figure = key_figure(ASPECT_MEMORY, diff->comparisons, diff->count);
-    const struct comparison *most = diff->comparisons;
+    const struct comparison *most = NULL;
     double largest = 0;
     for (size_t i = 0; i < diff->count; i++) {
         const struct difference *difference = key_difference(&diff->comparisons[i], figure);
@@ -124,9 +124,11 @@ void present_diff(struct page *page, const struct diff *diff, const struct heap_
     present_sides(page, diff);
     present_overview(page, diff);
     present_confidence(page, diff->comparisons, diff->count);
-    const struct comparison *most = most_changed(diff);
+    const struct comparison *changed = most_changed(diff);
+    const struct comparison *most = changed ? changed : diff->comparisons;
     char *name = comparison_name(diff, most);
-    page_printf(page, BLOCK_NOTE, "%s changed most, and follows in full.", name);
+    page_printf(page, BLOCK_NOTE, "%s %sfollows in full.", name,
+                changed ? "changed most, and " : "");
     free(name);
     present_in_full(page, diff, most, heap, false);
 }
