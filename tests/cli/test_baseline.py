@@ -8,15 +8,20 @@ from made_up import repeats, report, stored_run, write
 INPUTS = sorted(path for path in SAMPLES.rglob("*") if path.is_file() and path.suffix != ".md")
 
 
-def without_origin(stored):
-    return [{key: value for key, value in run.items() if key not in ("source", "formats")}
-            for run in stored]
+def lasting_part(report_text):
+    """All but where a run was read from, and the paths to a snapshot's objects."""
+    def keep(members):
+        return {key: value for key, value in members
+                if key not in ("source", "formats", "path", "mostly")}
+
+    return json.loads(report_text, object_pairs_hook=keep)
 
 
 @pytest.mark.parametrize("path", INPUTS, ids=lambda path: str(path.relative_to(SAMPLES)))
 def test_a_report_reads_back_as_it_stands(path):
     stored = gcplot("report", "--format", "json", path).stdout
-    assert without_origin(runs(stdin=stored)) == without_origin(json.loads(stored)["runs"])
+    again = gcplot("report", "--format", "json", "-", stdin=stored).stdout
+    assert lasting_part(again) == lasting_part(stored)
 
 
 def test_keys_may_be_sorted_and_unknown_ones_added():
