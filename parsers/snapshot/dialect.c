@@ -1,5 +1,7 @@
 #include "parsers/snapshot/dialect.h"
 
+#include <stdlib.h>
+
 #include "base/mem.h"
 #include "base/utf8.h"
 
@@ -20,6 +22,37 @@ uint32_t name_for_group(struct snapshot *snapshot, struct text text)
     uint32_t name = intern_add(&snapshot->names, buf_text(&valid));
     buf_free(&valid);
     return name;
+}
+
+struct named_variable {
+    const char *name;
+    struct variable variable;
+};
+
+/* Julia's Main comes last, because what it shares with another module it has usually imported. */
+static int by_name(const void *left, const void *right)
+{
+    const struct named_variable *a = left;
+    const struct named_variable *b = right;
+    int order = (strncmp(a->name, "Main.", 5) == 0) - (strncmp(b->name, "Main.", 5) == 0);
+    if (order == 0 && a->name != b->name)
+        order = strcmp(a->name, b->name);
+    return order
+               ? order
+               : (a->variable.value > b->variable.value) - (a->variable.value < b->variable.value);
+}
+
+void sort_variables(struct snapshot *snapshot)
+{
+    struct named_variable *named = mem_zeroed(snapshot->variable_count, sizeof *named);
+    for (size_t i = 0; i < snapshot->variable_count; i++) {
+        named[i].variable = snapshot->variables[i];
+        named[i].name = snapshot_text(snapshot, named[i].variable.name).ptr;
+    }
+    qsort(named, snapshot->variable_count, sizeof *named, by_name);
+    for (size_t i = 0; i < snapshot->variable_count; i++)
+        snapshot->variables[i] = named[i].variable;
+    free(named);
 }
 
 uint32_t follow_edge(const struct snapshot *snapshot, uint32_t node, uint32_t label)

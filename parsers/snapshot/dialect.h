@@ -31,6 +31,9 @@ uint32_t name_if_used(const struct snapshot *snapshot, const char *name);
  */
 uint32_t name_for_group(struct snapshot *snapshot, struct text text);
 
+/* Into an order that depends on names alone, so that two snapshots settle a tie the same way. */
+void sort_variables(struct snapshot *snapshot);
+
 /*
  * Where the node's edge with that label leads. NODE_NONE if there is none among its first few,
  * which keeps repeated look-ups linear, or if the node is NODE_NONE.

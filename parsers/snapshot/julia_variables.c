@@ -20,7 +20,6 @@ struct binding {
     uint32_t symbol; /* a name */
     uint32_t value;  /* a node */
     bool own;
-    char *name; /* with the module's */
 };
 
 struct bindings {
@@ -102,52 +101,37 @@ static void mark_own(struct bindings *list, const struct snapshot *snapshot, uin
     free(shipped);
 }
 
-/* Keeps and names the bindings of data. Julia keeps docstrings in ones that start with '#'. */
-static void name_bindings(struct bindings *list, const struct snapshot *snapshot)
+static void add_global(struct snapshot *snapshot, const struct binding *binding)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        struct binding binding = list->items[i];
-        struct text symbol = utf8_head(snapshot_text(snapshot, binding.symbol), NAME_BYTES_MAX);
-        if (snapshot_class(snapshot, binding.value)->machinery || text_first(symbol) == '#')
-            continue;
-        struct text module =
-            binding.module == NODE_NONE ? text_of("") : name_of(snapshot, binding.module);
-        binding.name = string_printf("%.*s%s%.*s", TEXT_ARG(utf8_head(module, NAME_BYTES_MAX)),
-                                     module.len ? "." : "", TEXT_ARG(symbol));
-        list->items[kept++] = binding;
-    }
-    list->count = kept;
+    struct text symbol = utf8_head(snapshot_text(snapshot, binding->symbol), NAME_BYTES_MAX);
+    /* Those that start with '#' are the compiler's, and hold such things as docstrings. */
+    if (snapshot_class(snapshot, binding->value)->machinery || text_first(symbol) == '#')
+        return;
+    struct buf name = {0};
+    if (binding->module != NODE_NONE)
+        buf_add(&name, utf8_head(name_of(snapshot, binding->module), NAME_BYTES_MAX));
+    buf_separate(&name, ".");
+    buf_add(&name, symbol);
+    struct variable variable = {
+        .kind = binding->own ? VARIABLE_OWN : VARIABLE_RUNTIME,
+        .name = name_for_group(snapshot, buf_text(&name)),
+        .value = binding->value,
+    };
+    snapshot_add_variable(snapshot, variable);
+    buf_free(&name);
 }
 
-/* Main comes last, because what it shares with another module it has usually imported. */
-static int by_name(const void *left, const void *right)
+/* One of the program's that has the name and the value of one of Julia's is only an import. */
+static void add_globals(struct snapshot *snapshot, const struct bindings *list)
 {
-    const char *a = ((const struct binding *)left)->name;
-    const char *b = ((const struct binding *)right)->name;
-    int order = text_starts(text_of(a), "Main.") - text_starts(text_of(b), "Main.");
-    return order ? order : strcmp(a, b);
-}
-
-/* In an order that depends on names alone, so that two snapshots settle a tie the same way. */
-static void add_globals(struct snapshot *snapshot, struct bindings *list)
-{
-    qsort(list->items, list->count, sizeof *list->items, by_name);
     uint32_t *shipped_as = mem_zeroed(snapshot->node_count, sizeof *shipped_as); /* symbol + 1 */
     for (const struct binding *each = list->items; each < list->items + list->count; each++) {
-        if (!each->own && !shipped_as[each->value])
+        if (!each->own)
             shipped_as[each->value] = each->symbol + 1;
     }
     for (const struct binding *each = list->items; each < list->items + list->count; each++) {
-        bool is_import = each->own && shipped_as[each->value] == each->symbol + 1;
-        struct variable variable = {
-            .kind = each->own ? VARIABLE_OWN : VARIABLE_RUNTIME,
-            .name = name_for_group(snapshot, text_of(each->name)),
-            .value = each->value,
-        };
-        if (!is_import)
-            snapshot_add_variable(snapshot, variable);
-        free(each->name);
+        if (!each->own || shipped_as[each->value] != each->symbol + 1)
+            add_global(snapshot, each);
     }
     free(shipped_as);
 }
@@ -180,9 +164,9 @@ void julia_find_variables(struct snapshot *snapshot)
     collect_bindings(&list, snapshot, &words);
     if (list.items) {
         mark_own(&list, snapshot, words.module_kind);
-        name_bindings(&list, snapshot);
         add_globals(snapshot, &list);
     }
     free(list.items);
     add_locals(snapshot);
+    sort_variables(snapshot);
 }

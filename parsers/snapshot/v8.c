@@ -87,4 +87,5 @@ void v8_find_variables(struct snapshot *snapshot)
         }
     }
     free(is_scope);
+    sort_variables(snapshot);
 }

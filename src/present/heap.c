@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "present/heap_tables.h"
 
-enum { OWN_PATHS = 3, PATHS = 5, SHRUNK_ROWS = 5 };
+enum { OWN_PATHS = 3, PATHS = 5 };
 
 /* Less than one part in this many of a table's largest row is not worth singling out. */
 enum { TRIFLING_PARTS = 1000 };
@@ -62,93 +62,48 @@ static size_t rows_of_lead_table(const struct survey *survey)
     return survey->options->top - survey->options->top / 2;
 }
 
-static bool is_own(const struct group *group)
-{
-    return group->own;
-}
-
 /* The roots have no size, and retain everything. */
-static bool is_substantial(const struct group *group)
+static bool is_root(const struct group *group)
 {
-    return group->shallow_bytes != 0 || group->retained_bytes == 0;
+    return group->shallow_bytes == 0 && group->retained_bytes != 0;
 }
 
-static bool has_grown(const struct group *group)
+/* Shows no more than `limit` rows (0: all), and says so if `counted`. */
+static void add_table(const struct survey *survey, const char *what, struct groups rows,
+                      size_t limit, bool counted)
 {
-    return group->retained_bytes > 0 && (group->shallow_bytes || group->count);
-}
-
-static bool is_own_and_has_grown(const struct group *group)
-{
-    return group->own && group->retained_bytes > 0;
-}
-
-static bool holds_more(const struct group *group)
-{
-    return group->shallow_bytes > 0;
-}
-
-/* Adds the groups that pass the test, until `into` has `limit` (0: without limit). */
-static void take(struct groups *into, const struct groups *from,
-                 bool (*test)(const struct group *group), size_t limit)
-{
-    into->grouping = from->grouping;
-    for (size_t i = 0; i < from->count && (limit == 0 || into->count < limit); i++) {
-        if (test(&from->items[i]))
-            groups_push(into, from->items[i]);
-    }
-}
-
-/* Frees the rows. */
-static void add_table(const struct survey *survey, const char *title, struct groups *rows)
-{
-    bool describe = rows->grouping == GROUP_BY_VARIABLE;
-    page_add_table(survey->page,
-                   groups_table(title, &survey->subject, rows, groups_scale(rows), describe));
-    groups_free(rows);
-}
-
-static void add_table_of(const struct survey *survey, const char *title, const struct groups *from,
-                         bool (*test)(const struct group *group), size_t limit)
-{
-    struct groups rows = {0};
-    take(&rows, from, test, limit);
-    add_table(survey, title, &rows);
-}
-
-/* The other end of the list: what shrank most comes first. */
-static void add_shrunk_table(const struct survey *survey, const char *title,
-                             const struct groups *from)
-{
-    size_t top = survey->options->top;
-    size_t limit = top ? size_min(top, SHRUNK_ROWS) : from->count;
-    struct groups rows = {.grouping = from->grouping};
-    for (size_t i = from->count; i-- > 0 && rows.count < limit;) {
-        const struct group *group = &from->items[i];
-        if (group_weight(group, from->grouping) < 0 && (group->shallow_bytes || group->count))
-            groups_push(&rows, *group);
-    }
-    add_table(survey, title, &rows);
+    size_t count = rows.count;
+    if (limit)
+        rows.count = size_min(count, limit);
+    char *title = counted && rows.count < count
+                      ? string_printf("%s: the top %zu of %s", what, rows.count,
+                                      format_count((double)count).text)
+                      : mem_string(what);
+    bool describe = rows.grouping == GROUP_BY_VARIABLE;
+    int64_t scale = groups_scale(&rows);
+    /* What went against the tide is drawn to the scale of what went with it. */
+    if (survey->subject.before)
+        scale = groups_scale(describe ? &survey->variables : &survey->groups);
+    page_add_table(survey->page, groups_table(title, &survey->subject, &rows, scale, describe));
+    free(title);
 }
 
 static bool is_trifling(const struct group *group, enum grouping grouping, int64_t scale)
 {
-    return group_weight(group, grouping) < scale / TRIFLING_PARTS;
+    return llabs(group_weight(group, grouping)) < scale / TRIFLING_PARTS;
 }
 
 /* Whose paths are worth the room, best first. */
-enum interest { OWN_TYPE, HELD_BY_PROGRAM, HELD_BY_RUNTIME, MACHINERY, TRIFLING };
+enum interest { OWN_TYPE, HELD_BY_PROGRAM, LARGE, TRIFLING };
 
 static enum interest interest_of(const struct heap *heap, const struct group *group, int64_t scale)
 {
     const struct variable *holder = heap_holder(heap, group->example);
-    if (is_trifling(group, GROUP_BY_TYPE, scale))
+    if (group->retained_bytes < 0 || is_trifling(group, GROUP_BY_TYPE, scale))
         return TRIFLING;
     if (group->own)
         return OWN_TYPE;
-    if (!holder)
-        return MACHINERY;
-    return holder->kind == VARIABLE_RUNTIME ? HELD_BY_RUNTIME : HELD_BY_PROGRAM;
+    return holder && holder->kind != VARIABLE_RUNTIME ? HELD_BY_PROGRAM : LARGE;
 }
 
 static void add_path(struct table *table, struct heap *heap, const struct group *group)
@@ -161,29 +116,26 @@ static void add_path(struct table *table, struct heap *heap, const struct group 
     free(path);
 }
 
-static void add_paths(const struct survey *survey, bool (*test)(const struct group *group))
+static void add_paths(const struct survey *survey, const struct groups *groups)
 {
     if (!snapshot_has_graph(survey->subject.after))
         return;
     struct heap *heap = heap_of(survey->subject.after);
-    struct groups groups = {0};
-    take(&groups, &survey->groups, test, 0);
-    int64_t scale = groups_scale(&groups);
+    int64_t scale = groups_scale(groups);
     struct table *table = table_create(survey->subject.fresh ? "What keeps a new one alive"
                                                              : "What keeps a large one alive");
-    table_add_column(table, grouping_title(groups.grouping), COLUMN_TEXT, RANK_ESSENTIAL);
+    table_add_column(table, grouping_title(groups->grouping), COLUMN_TEXT, RANK_ESSENTIAL);
     table_add_column(table, "path", COLUMN_TEXT, RANK_ESSENTIAL);
     size_t most = survey->options->top ? size_min(survey->options->top, PATHS) : PATHS;
     for (enum interest interest = OWN_TYPE; interest < TRIFLING; interest++) {
         size_t limit = interest == OWN_TYPE ? size_min(most, OWN_PATHS) : most;
-        for (size_t i = 0; i < groups.count && table->row_count < limit; i++) {
-            const struct group *group = &groups.items[i];
+        for (size_t i = 0; i < groups->count && table->row_count < limit; i++) {
+            const struct group *group = &groups->items[i];
             if (group->example != NODE_NONE && interest_of(heap, group, scale) == interest)
                 add_path(table, heap, group);
         }
     }
     page_add_table(survey->page, table);
-    groups_free(&groups);
 }
 
 /* The program's own come first, unless they are trifling. */
@@ -191,10 +143,9 @@ static struct groups leading_variables(const struct survey *survey)
 {
     const struct groups *all = &survey->variables;
     int64_t scale = groups_scale(all);
-    size_t limit = survey->options->top ? rows_of_lead_table(survey) : all->count;
     struct groups rows = {.grouping = all->grouping};
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < all->count && rows.count < limit; i++) {
+        for (size_t i = 0; i < all->count; i++) {
             bool leads = all->items[i].own && !is_trifling(&all->items[i], all->grouping, scale);
             if (leads == (pass == 0))
                 groups_push(&rows, all->items[i]);
@@ -242,24 +193,25 @@ static void add_caveats(const struct survey *survey)
     }
 }
 
-static void add_main_table(const struct survey *survey, const char *what,
-                           bool (*test)(const struct group *group))
+/* The paths to a few of the groups, and then all of them. */
+static void add_group_tables(const struct survey *survey, const char *title,
+                             const struct groups *groups)
 {
-    struct groups rows = {0};
-    take(&rows, &survey->groups, test, 0);
-    size_t count = rows.count;
-    if (survey->options->top)
-        rows.count = size_min(count, survey->options->top);
-    char *title = rows.count < count ? string_printf("%s: the top %zu of %s", what, rows.count,
-                                                     format_count((double)count).text)
-                                     : mem_string(what);
-    add_table(survey, title, &rows);
-    free(title);
-    if (count) {
+    add_paths(survey, groups);
+    add_table(survey, title, *groups, survey->options->top, true);
+    if (groups->count) {
         page_printf(survey->page, BLOCK_NOTE,
                     "Shallow is the objects themselves. Retained adds what only they keep alive, "
                     "so rows overlap.");
     }
+}
+
+static void add_own_table(const struct survey *survey, const char *title,
+                          const struct groups *groups)
+{
+    struct groups own = groups_select(groups, NULL, true, 0);
+    add_table(survey, title, own, rows_of_lead_table(survey), true);
+    groups_free(&own);
 }
 
 void present_heap(struct page *page, const struct run *run, const struct heap_options *options)
@@ -277,10 +229,16 @@ void present_heap(struct page *page, const struct run *run, const struct heap_op
     buf_free(&headline);
 
     add_caveats(&survey);
-    add_table_of(&survey, "Your own types", &survey.groups, is_own, rows_of_lead_table(&survey));
-    add_table(&survey, "Variables that hold most", &variables);
-    add_paths(&survey, is_substantial);
-    add_main_table(&survey, "All objects", is_substantial);
+    struct groups groups = {.grouping = survey.groups.grouping};
+    for (size_t i = 0; i < survey.groups.count; i++) {
+        if (!is_root(&survey.groups.items[i]))
+            groups_push(&groups, survey.groups.items[i]);
+    }
+    add_own_table(&survey, "Your own types", &groups);
+    add_table(&survey, "Variables that hold most", variables, rows_of_lead_table(&survey), false);
+    add_group_tables(&survey, "All objects", &groups);
+    groups_free(&groups);
+    groups_free(&variables);
     survey_free(&survey);
 }
 
@@ -315,21 +273,63 @@ static void add_unknown_groups(const struct survey *survey)
 {
     struct groups unknown = heap_subject_unpaired(&survey->subject, survey->groups.grouping);
     struct groups matching = groups_select(&unknown, survey->options->match, false, 0);
-    struct groups named = {0};
-    take(&named, &matching, is_own, 1);
-    take(&named, &matching, is_substantial, 1);
-    if (named.count) {
-        char *name = group_title(named.items[0].name);
+    int64_t scale = groups_scale(&matching);
+    const struct group *named = NULL;
+    for (size_t i = 0; i < matching.count; i++) {
+        const struct group *group = &matching.items[i];
+        bool stands_out = group->own && !is_trifling(group, GROUP_BY_TYPE, scale);
+        if (!is_root(group) && (!named || (stands_out && !named->own)))
+            named = group;
+    }
+    if (named) {
+        char *name = group_title(named->name);
         page_printf(survey->page, BLOCK_TEXT,
-                    "%s cannot be compared, such as %s (%s retained), because a stored report "
-                    "does not list them. Store it with --top 0.",
+                    "The stored report does not list %s, such as %s (now retaining %s), so they "
+                    "cannot be compared. Store it with --top 0.",
                     format_plural((double)matching.count, "group").text, name,
-                    show_heap_bytes(named.items[0].retained_bytes, false).text);
+                    show_heap_bytes(named->retained_bytes, false).text);
         free(name);
     }
-    groups_free(&named);
     groups_free(&matching);
     groups_free(&unknown);
+}
+
+/*
+ * Those that changed in one direction, most first. Unless all are asked for it leaves out trifles,
+ * and what merely lies above a change, as every module and root does.
+ */
+static struct groups moved(const struct survey *survey, const struct groups *all, bool grew)
+{
+    bool is_choosy = survey->options->top && !survey->options->match;
+    int64_t scale = groups_scale(all);
+    struct groups rows = {.grouping = all->grouping};
+    for (size_t i = 0; i < all->count; i++) {
+        const struct group *group = &all->items[grew ? i : all->count - 1 - i];
+        int64_t weight = group_weight(group, all->grouping);
+        bool matters = !is_trifling(group, all->grouping, scale) &&
+                       (group->own || group->count || group->shallow_bytes);
+        if ((grew ? weight > 0 : weight < 0) && (matters || !is_choosy))
+            groups_push(&rows, *group);
+    }
+    return rows;
+}
+
+static void add_changes(const struct survey *survey, bool grew, bool in_full)
+{
+    struct groups variables = moved(survey, &survey->variables, grew);
+    struct groups groups = moved(survey, &survey->groups, grew);
+    const char *title = grew ? "Groups that grew" : "Groups that shrank";
+    add_table(survey, grew ? "Variables that hold more" : "Variables that hold less", variables,
+              rows_of_lead_table(survey), true);
+    if (in_full) {
+        add_own_table(survey, grew ? "Your own types that grew" : "Your own types that shrank",
+                      &groups);
+        add_group_tables(survey, title, &groups);
+    } else {
+        add_table(survey, title, groups, rows_of_lead_table(survey), true);
+    }
+    groups_free(&variables);
+    groups_free(&groups);
 }
 
 void present_heap_diff(struct page *page, const struct run *base, const struct run *new,
@@ -337,16 +337,11 @@ void present_heap_diff(struct page *page, const struct run *base, const struct r
 {
     struct survey survey;
     survey_init(&survey, page, base, new, options);
-    size_t lead_rows = rows_of_lead_table(&survey);
     add_diff_headline(&survey, base, new);
     add_caveats(&survey);
     add_unknown_groups(&survey);
-    add_table_of(&survey, "Variables that hold more", &survey.variables, holds_more, lead_rows);
-    add_table_of(&survey, "Your own types that grew", &survey.groups, is_own_and_has_grown,
-                 lead_rows);
-    add_paths(&survey, has_grown);
-    add_main_table(&survey, "Groups that grew", has_grown);
-    add_shrunk_table(&survey, "Variables that hold less", &survey.variables);
-    add_shrunk_table(&survey, "Groups that shrank", &survey.groups);
+    bool grew = total(new, Q_SNAPSHOT_SIZE) >= total(base, Q_SNAPSHOT_SIZE);
+    add_changes(&survey, grew, true);
+    add_changes(&survey, !grew, false);
     survey_free(&survey);
 }
