@@ -236,7 +236,8 @@ void present_heap(struct page *page, const struct run *run, const struct heap_op
     }
     add_own_table(&survey, "Your own types", &groups);
     add_table(&survey, "Variables that hold most", variables, rows_of_lead_table(&survey), false);
-    add_group_tables(&survey, "All objects", &groups);
+    bool lists_all = snapshot_has_graph(run->snapshot) || run->snapshot->stored.groups.complete;
+    add_group_tables(&survey, lists_all ? "All objects" : "The groups that were stored", &groups);
     groups_free(&groups);
     groups_free(&variables);
     survey_free(&survey);
