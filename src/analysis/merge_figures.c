@@ -70,29 +70,36 @@ static bool is_excused(struct analysis *analysis, struct metric metric)
     return never_collected && analysis_value(analysis, metric).known;
 }
 
-/* A mean that is not the total over the count is of a stretch whose weight is not known. */
-static void add_mean(struct tally *tally, struct analysis *analysis, double mean)
+/* How many collections a mean is of; NaN if that is not known, as for a sample beside a dump. */
+static double weight_of_mean(struct analysis *analysis, struct metric metric, struct value mean)
 {
-    struct metric metric = tally->metric;
-    metric.statistic = STAT_TOTAL;
-    struct value total = analysis_value(analysis, metric);
     struct value count = analysis_value(analysis, metric_collections(metric.generation));
-    tally->lost |= !total.known || !count.known ||
-                   fabs(mean * count.number - total.number) > 0.01 * total.number;
-    tally->value += total.number;
-    tally->weight += count.number;
+    if (count.known && !count.partial && !mean.partial &&
+        !quantity_info(metric.quantity)->occasional)
+        return count.number;
+    const struct summary *summary =
+        analysis_summary(analysis, metric.quantity, metric.generation, DEPTH_SUMS);
+    if (summary && (mean.partial || !analysis->run->sampled))
+        return (double)summary->count;
+    return NAN;
 }
 
-static void add_share(struct tally *tally, struct analysis *analysis, double share)
+static void add_weighted(struct tally *tally, double number, double weight)
+{
+    tally->lost |= isnan(weight);
+    tally->value += number * weight;
+    tally->weight += weight;
+}
+
+static double wall_of(struct analysis *analysis)
 {
     struct value wall = analysis_value(analysis, metric_plain(Q_WALL));
-    tally->lost |= !wall.known;
-    tally->value += share * wall.number;
-    tally->weight += wall.number;
+    return wall.known ? wall.number : NAN;
 }
 
-static void add_value(struct tally *tally, struct analysis *analysis, double number)
+static void add_value(struct tally *tally, struct analysis *analysis, struct value value)
 {
+    double number = value.number;
     bool first = tally->run_count++ == 0;
     switch (tally->pooling) {
     case POOL_SUM:
@@ -105,10 +112,10 @@ static void add_value(struct tally *tally, struct analysis *analysis, double num
         tally->value = fmax(tally->value, number);
         break;
     case POOL_MEAN:
-        add_mean(tally, analysis, number);
+        add_weighted(tally, number, weight_of_mean(analysis, tally->metric, value));
         break;
     case POOL_SHARE:
-        add_share(tally, analysis, number);
+        add_weighted(tally, number, wall_of(analysis));
         break;
     default:
         tally->lost |= !first && number != tally->value;
@@ -124,7 +131,7 @@ static void add_run(struct tally *tallies, size_t count, struct analysis *analys
             continue;
         struct value value = analysis_value(analysis, tally->metric);
         if (value.known)
-            add_value(tally, analysis, value.number);
+            add_value(tally, analysis, value);
         else
             tally->lost = !idle && !is_excused(analysis, tally->metric);
         tally->partial |= value.known ? value.partial : analysis->run->sampled;

@@ -77,21 +77,22 @@ void present_comparison(struct page *page, const struct diff *diff,
     present_in_full(page, diff, comparison, heap, true);
 }
 
-/* In absolute terms, so that a trifle that doubled does not push aside what matters. Or NULL. */
-static const struct comparison *most_changed(const struct diff *diff)
+/* In absolute terms, so that a trifle that doubled does not push aside what matters. */
+static size_t most_changed(const struct diff *diff, bool *changed)
 {
     struct key_figure figure = key_figure(ASPECT_COST, diff->comparisons, diff->count);
     if (!figure.name)
         figure = key_figure(ASPECT_MEMORY, diff->comparisons, diff->count);
-    const struct comparison *most = NULL;
+    size_t most = 0;
     double largest = 0;
     for (size_t i = 0; i < diff->count; i++) {
         const struct difference *difference = key_difference(&diff->comparisons[i], figure);
         if (difference && fabs(difference->new - difference->base) > largest) {
             largest = fabs(difference->new - difference->base);
-            most = &diff->comparisons[i];
+            most = i;
         }
     }
+    *changed = largest > 0;
     return most;
 }
 
@@ -124,8 +125,8 @@ void present_diff(struct page *page, const struct diff *diff, const struct heap_
     present_sides(page, diff);
     present_overview(page, diff);
     present_confidence(page, diff->comparisons, diff->count);
-    const struct comparison *changed = most_changed(diff);
-    const struct comparison *most = changed ? changed : diff->comparisons;
+    bool changed = false;
+    const struct comparison *most = &diff->comparisons[most_changed(diff, &changed)];
     char *name = comparison_name(diff, most);
     page_printf(page, BLOCK_NOTE, "%s %sfollows in full.", name,
                 changed ? "changed most, and " : "");

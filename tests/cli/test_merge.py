@@ -45,6 +45,13 @@ def test_totals_are_pooled_without_inventing_percentiles():
                     "wall": 20, "gc_share": 0.5}
 
 
+def test_a_reported_mean_outlives_a_total_that_was_rounded_away():
+    pool = metrics("--merge", stdin=report(
+        stored_run({"collections": 1, "pause.total": 0, "pause.mean": 0.0004}),
+        stored_run({"collections": 3, "pause.total": 0, "pause.mean": 0.0001})))
+    assert pool["pause.mean"] == approx(0.0007 / 4)
+
+
 def test_a_process_that_never_collected_costs_the_others_nothing(tmp_path):
     files = write(tmp_path,
                   idle=report(stored_run({"collections": 0}, runtime="cpython")),
