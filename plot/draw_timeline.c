@@ -8,6 +8,9 @@
 /* Room for "~1,023 MiB" and the y axis. */
 enum { GUTTER = 11 };
 
+/* A lower lane has its name in the gutter, not in a row of its own. */
+enum { ROWS_FOR_HEADING = 4 };
+
 static int footer_rows(const struct chart *chart)
 {
     return shape_axis_height(&chart->x) + (chart->mark_legend != NULL);
@@ -69,7 +72,7 @@ static void draw_y_axis(struct canvas lane, const struct axis *y, bool has_value
 
 static void draw_lane(const struct chart *chart, const struct series *series, struct canvas lane)
 {
-    bool has_heading = lane.height > 1;
+    bool has_heading = lane.height >= ROWS_FOR_HEADING;
     if (has_heading) {
         int x = canvas_text(lane, 0, 0, series->name, series->ink | STYLE_BOLD);
         if (series->detail)
@@ -90,9 +93,12 @@ static void draw_lane(const struct chart *chart, const struct series *series, st
     if (series->is_level && has_values)
         draw_holds(area, heights, count, series->ink);
     free(heights);
-    draw_y_axis(lane, &y, has_values && has_heading);
-    if (!has_heading)
-        canvas_text(canvas_part(lane, 0, 0, GUTTER - 1, 1), 0, 0, series->name, series->ink);
+    draw_y_axis(lane, &y, has_values && lane.height > 1);
+    if (!has_heading) {
+        struct canvas margin = canvas_part(lane, 0, lane.height / 2, GUTTER - 1, 1);
+        canvas_repeat(margin, 0, 0, margin.width, " ", INK_PLAIN);
+        canvas_text(margin, 0, 0, series->name, series->ink | STYLE_BOLD);
+    }
 }
 
 void timeline_draw(const struct chart *chart, struct canvas canvas)

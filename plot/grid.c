@@ -250,12 +250,24 @@ bool canvas_is_blank(struct canvas canvas, int x, int y)
     return cell && cell->codepoint == ' ';
 }
 
-void canvas_add_style(struct canvas canvas, unsigned flags)
+static void restyle(struct canvas canvas, unsigned kept, unsigned added)
 {
     for (int y = 0; y < canvas.height; y++) {
-        for (int x = 0; x < canvas.width; x++)
-            grid_cell(canvas.grid, canvas.x + x, canvas.y + y)->style |= (uint8_t)flags;
+        for (int x = 0; x < canvas.width; x++) {
+            struct cell *cell = grid_cell(canvas.grid, canvas.x + x, canvas.y + y);
+            cell->style = (uint8_t)((cell->style & kept) | added);
+        }
     }
+}
+
+void canvas_add_style(struct canvas canvas, unsigned flags)
+{
+    restyle(canvas, ~0U, flags);
+}
+
+void canvas_set_style(struct canvas canvas, unsigned style)
+{
+    restyle(canvas, 0, style);
 }
 
 void canvas_copy(struct canvas canvas, const struct grid *source, int first_row)

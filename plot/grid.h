@@ -93,6 +93,13 @@ int canvas_wrap(struct canvas canvas, const char *text, unsigned style);
 
 bool canvas_is_blank(struct canvas canvas, int x, int y);
 void canvas_add_style(struct canvas canvas, unsigned flags);
+void canvas_set_style(struct canvas canvas, unsigned style);
+
+/* Marks a selection, in a way that needs no colour. */
+static inline void canvas_highlight(struct canvas canvas)
+{
+    canvas_set_style(canvas, STYLE_REVERSE);
+}
 
 /* Copies rows of another grid, from first_row on. */
 void canvas_copy(struct canvas canvas, const struct grid *source, int first_row);

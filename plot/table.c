@@ -35,6 +35,14 @@ void table_add_column(struct table *table, const char *header, enum column_kind 
         (struct table_column){mem_string(header), kind, rank, false};
 }
 
+void table_mark_sorted(struct table *table, size_t column, bool descending)
+{
+    struct table_column *sorted = &table->columns[column];
+    char *header = string_printf("%s%s", sorted->header, descending ? "▼" : "▲");
+    free(sorted->header);
+    *sorted = (struct table_column){header, sorted->kind, RANK_ESSENTIAL, true};
+}
+
 static void add(struct table *table, struct table_cell cell, bool has_value)
 {
     table->columns[table->cell_count % table->column_count].has_values |= has_value;

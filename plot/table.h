@@ -42,6 +42,9 @@ void table_destroy(struct table *table);
 /* All columns come before the first cell. */
 void table_add_column(struct table *table, const char *header, enum column_kind kind, int rank);
 
+/* Puts an arrow in its header, and keeps it from being given up. */
+void table_mark_sorted(struct table *table, size_t column, bool descending);
+
 /* Cells come in reading order. text is copied; NULL or "" leaves the cell empty. */
 void table_add_cell(struct table *table, const char *text, unsigned style);
 void table_add_bar(struct table *table, double fraction, unsigned style);

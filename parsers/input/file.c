@@ -44,8 +44,8 @@ static size_t read_file(void *context, char *into, size_t room, struct stream_fa
             return (size_t)count;
         }
         if (count == 0) {
-            file->replaced = file->follow && file->is_regular && was_replaced(file);
-            if (!file->follow || !file->is_regular || file->replaced)
+            file->replaced = file->follow && !file->progress.is_pipe && was_replaced(file);
+            if (!file->follow || file->progress.is_pipe || file->replaced)
                 return 0;
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = file->progress.fd, .events = POLLIN}, 1, -1);
@@ -70,12 +70,12 @@ bool file_open(struct file *file, struct stream *stream, struct error *err)
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
         return fail(err, "%s: cannot open it: %s", file->path, strerror(errno));
-    file->is_regular = S_ISREG(status.st_mode);
     file->replaced = false;
     file->progress = (struct read_progress){
         .path = file->path,
         .fd = fd,
-        .total_bytes = file->is_regular ? (uint64_t)status.st_size : 0,
+        .total_bytes = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0,
+        .is_pipe = !S_ISREG(status.st_mode),
     };
     if (S_ISDIR(status.st_mode)) {
         close_file(file);

@@ -9,6 +9,7 @@ struct read_progress {
     int fd;
     uint64_t done_bytes;
     uint64_t total_bytes; /* 0 for a pipe */
+    bool is_pipe;         /* or anything else that is not a regular file */
     bool caught_up;       /* a followed file has nothing new: pause before returning */
 };
 
@@ -28,7 +29,6 @@ struct file {
     bool *stopped;                      /* set when the monitor ends the input; or NULL */
 
     struct read_progress progress;
-    bool is_regular;
     bool replaced; /* it ended because it was truncated or rotated: open it again */
 };
 

@@ -152,6 +152,13 @@ double timeline_max(struct analysis *analysis, enum quantity quantity, int gener
 size_t timeline_next_largest(struct analysis *analysis, enum quantity quantity, uint64_t hidden,
                              size_t after)
 {
+    return timeline_next_largest_in(analysis, quantity, hidden,
+                                    records_all(&analysis->run->records), after);
+}
+
+size_t timeline_next_largest_in(struct analysis *analysis, enum quantity quantity, uint64_t hidden,
+                                struct rows among, size_t after)
+{
     const struct run *run = analysis->run;
     const double *peaks = peaks_of(analysis, quantity);
     double values[RECORDS_BLOCK];
@@ -160,7 +167,9 @@ size_t timeline_next_largest(struct analysis *analysis, enum quantity quantity, 
         records_read(&run->records, quantity, (struct rows){after, 1}, &limit);
     size_t best_row = NO_ROW;
     double best = -1;
-    for (size_t block = 0; peaks && block < block_count(run); block++) {
+    size_t end = among.first + among.count;
+    for (size_t block = among.first / RECORDS_BLOCK; peaks && block * RECORDS_BLOCK < end;
+         block++) {
         bool promising = false;
         for (size_t lane = 0; lane < lane_count(run); lane++) {
             promising |= !generation_is_hidden(hidden, (int)lane) &&
@@ -168,7 +177,8 @@ size_t timeline_next_largest(struct analysis *analysis, enum quantity quantity, 
         }
         if (!promising)
             continue;
-        struct rows rows = block_rows(run, block);
+        struct rows rows = {size_max(among.first, block * RECORDS_BLOCK), 0};
+        rows.count = size_min(end, (block + 1) * RECORDS_BLOCK) - rows.first;
         records_read(&run->records, quantity, rows, values);
         for (size_t i = 0, row = rows.first; i < rows.count; i++, row++) {
             if (values[i] > best && (values[i] < limit || (values[i] == limit && row > after)) &&

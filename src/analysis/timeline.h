@@ -35,6 +35,10 @@ double timeline_max(struct analysis *analysis, enum quantity quantity, int gener
 size_t timeline_next_largest(struct analysis *analysis, enum quantity quantity, uint64_t hidden,
                              size_t after);
 
+/* The same among some rows. */
+size_t timeline_next_largest_in(struct analysis *analysis, enum quantity quantity, uint64_t hidden,
+                                struct rows among, size_t after);
+
 static inline bool generation_is_hidden(uint64_t hidden, int generation)
 {
     return generation >= 0 && generation < GENERATIONS_MAX && (hidden >> generation & 1);

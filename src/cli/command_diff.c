@@ -1,14 +1,16 @@
 #include <unistd.h>
 
 #include "analysis/budget_diff.h"
+#include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/output.h"
 #include "cli/sides.h"
 
-static int compare_sides(struct options *options, const struct loader *loader,
+static int compare_sides(struct options *options, struct browsing *browsing,
                          const struct sides *sides)
 {
+    const struct loader *loader = browsing->loader;
     struct run_list all = {0};
     struct strings warnings = {0};
     for (size_t side = 0; side < sides->count; side++) {
@@ -19,14 +21,17 @@ static int compare_sides(struct options *options, const struct loader *loader,
     struct diff diff;
     struct error err = {""};
     bool comparable = diff_init(&diff, sides->items, sides->count, &err);
+    bool browsed = comparable && browsing_finish(browsing, &all, &diff);
+    browsing_cancel(browsing);
+    complain_of_each(&loader->dataset.warnings);
     complain_of_each(&warnings);
     complain_of_each(&diff.warnings);
     int status = STATUS_FINE;
-    if (comparable) {
+    if (!comparable) {
+        status = give_up(&err);
+    } else if (!browsed) {
         budgets_check_diff(&options->budgets, &diff);
         status = output_report(options, STDOUT_FILENO, &all, &diff);
-    } else {
-        status = give_up(&err);
     }
     diff_free(&diff);
     strings_free(&warnings);
@@ -42,10 +47,15 @@ int command_diff(struct options *options)
     struct loader loader;
     struct sides sides = {0};
     loader_init(&loader, options);
+    struct browsing browsing;
+    browsing_begin(&browsing, &loader);
     sides_read(&sides, &loader);
-    int status = loader_complain(&loader);
-    if (status == STATUS_FINE)
-        status = compare_sides(options, &loader, &sides);
+    int status = STATUS_FINE;
+    if (loader.errors.count || loader.reader.stopped)
+        browsing_cancel(&browsing);
+    if (!loader.reader.stopped)
+        status = loader.errors.count ? loader_complain(&loader)
+                                     : compare_sides(options, &browsing, &sides);
     sides_free(&sides);
     loader_free(&loader);
     return status;

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "base/mem.h"
-#include "cli/choose.h"
+#include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -49,9 +49,15 @@ int report_loaded(struct options *options, const struct loader *loader, int fd)
 int command_report(struct options *options)
 {
     struct loader loader;
+    struct browsing browsing;
     loader_init(&loader, options);
+    browsing_begin(&browsing, &loader);
     loader_read_inputs(&loader);
-    int status = report_loaded(options, &loader, STDOUT_FILENO);
+    int status = STATUS_FINE;
+    if (!browsing_finish(&browsing, NULL, NULL))
+        status = report_loaded(options, &loader, STDOUT_FILENO);
+    else if (!loader.reader.stopped) /* what the user broke off is no fault of the input */
+        status = loader_complain(&loader);
     loader_free(&loader);
     return status;
 }

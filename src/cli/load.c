@@ -20,6 +20,16 @@ static void on_stop(int signal_number)
     asked_to_stop = 1;
 }
 
+struct label loader_progress(const struct loader *loader, const struct read_progress *progress)
+{
+    struct label done = format_value((double)progress->done_bytes, UNIT_BYTES);
+    if (progress->total_bytes > progress->done_bytes)
+        done = label_printf("%.0f%%",
+                            100 * (double)progress->done_bytes / (double)progress->total_bytes);
+    return label_printf("reading: %s, %s", done.text,
+                        format_plural((double)loader->dataset.collection_count, "collection").text);
+}
+
 static void show_progress(struct loader *loader, const struct read_progress *progress)
 {
     int64_t now_ns = monotonic_ns();
@@ -28,15 +38,7 @@ static void show_progress(struct loader *loader, const struct read_progress *pro
     loader->next_progress_ns = now_ns + PROGRESS_EVERY_NS;
     if (!isatty(STDERR_FILENO))
         return;
-    struct label share = {""};
-    if (progress->total_bytes > progress->done_bytes) {
-        share = label_printf(" (%.0f%%)",
-                             100 * (double)progress->done_bytes / (double)progress->total_bytes);
-    }
-    struct label line = label_printf(
-        "reading: %s%s, %s", format_value((double)progress->done_bytes, UNIT_BYTES).text,
-        share.text, format_plural((double)loader->dataset.collection_count, "collection").text);
-    fprintf(stderr, "\r%-56s", line.text);
+    fprintf(stderr, "\r%-56s", loader_progress(loader, progress).text);
     loader->shows_progress = true;
 }
 

@@ -25,6 +25,9 @@ bool loader_read(struct loader *loader, const char *path, bool follow);
 /* The options' inputs in turn, or standard input. With --follow, Ctrl-C ends the last. */
 void loader_read_inputs(struct loader *loader);
 
+/* "reading: 45%, 1,200 collections". */
+struct label loader_progress(const struct loader *loader, const struct read_progress *progress);
+
 /* Prints the warnings and the errors, and returns the exit status that they call for. */
 int loader_complain(const struct loader *loader);
 void loader_free(struct loader *loader);

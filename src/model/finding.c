@@ -19,6 +19,15 @@ struct finding *findings_add(struct findings *list, struct text id, struct text 
     return &list->items[list->count++];
 }
 
+void findings_append_all(struct findings *list, const struct findings *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        const struct finding *each = &more->items[i];
+        findings_add(list, text_of(each->id), text_of(each->message), text_of(each->remedy));
+    }
+    list->checked |= more->checked;
+}
+
 void findings_free(struct findings *list)
 {
     for (size_t i = 0; i < list->count; i++) {

@@ -26,6 +26,7 @@ struct findings {
 /* Copies the strings. */
 struct finding *findings_add(struct findings *list, struct text id, struct text message,
                              struct text remedy);
+void findings_append_all(struct findings *list, const struct findings *more);
 void findings_free(struct findings *list);
 
 #endif

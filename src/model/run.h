@@ -87,6 +87,9 @@ struct run *run_create(enum runtime runtime, const char *source);
 /* A run with the same identity, generations, clock and warnings, and no data. */
 struct run *run_create_like(const struct run *original);
 
+/* A copy that stays as it is while the original grows. Not for a run with a snapshot. */
+struct run *run_copy(const struct run *original);
+
 void run_destroy(struct run *run);
 
 /* Empty text leaves the label as it is. */

@@ -1,12 +1,13 @@
 #include "present/distributions.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "analysis/timeline.h"
+#include "analysis/utilisation.h"
 #include "base/mem.h"
 #include "present/values.h"
 
-enum { HISTOGRAM_BARS_MAX = 40 };
+enum { HISTOGRAM_BARS_MAX = 40, WINDOW_DECADES = 6, WINDOWS_PER_DECADE = 10 };
 
 void add_distribution(struct chart *chart, const char *name, const char *detail, unsigned ink,
                       const struct summary *summary)
@@ -67,6 +68,48 @@ size_t distribution_panels(const struct run *run, enum quantity panels[PANELS_MA
     if (count < 2 && records_have(&run->records, Q_COLLECTED))
         panels[count++] = Q_COLLECTED;
     return count;
+}
+
+static struct table *utilisation_table(const double *windows_s, const double *shares, size_t count)
+{
+    struct table *table = table_create(NULL);
+    table_add_column(table, "window", COLUMN_TEXT, RANK_ESSENTIAL);
+    for (size_t i = WINDOWS_PER_DECADE - 1; i < count; i += WINDOWS_PER_DECADE)
+        table_add_column(table, format_tick(windows_s[i], UNIT_SECONDS).text, COLUMN_NUMBER,
+                         RANK_USEFUL);
+    table_add_cell(table, "left", INK_PLAIN);
+    for (size_t i = WINDOWS_PER_DECADE - 1; i < count; i += WINDOWS_PER_DECADE)
+        table_add_cell(table, format_value(round(shares[i] * 1000) / 1000, UNIT_RATIO).text,
+                       INK_PLAIN);
+    return table;
+}
+
+bool present_utilisation(struct page *page, const struct run *run, struct span span,
+                         const struct interrupt *interrupt)
+{
+    enum { WINDOWS_MAX = WINDOW_DECADES * WINDOWS_PER_DECADE };
+    double length_s = span.high - span.low;
+    double shortest_power = ceil(log10(length_s)) - WINDOW_DECADES;
+    double windows_s[WINDOWS_MAX];
+    double shares[WINDOWS_MAX];
+    size_t count = 0;
+    for (; count < WINDOWS_MAX && (count == 0 || windows_s[count - 1] < length_s); count++)
+        windows_s[count] =
+            fmin(length_s, pow(10, shortest_power + (double)(count + 1) / WINDOWS_PER_DECADE));
+    if (!utilisation_curve(run, span, windows_s, count, shares, interrupt))
+        return false;
+    struct chart *chart =
+        chart_create(CHART_TIMELINE, "Minimum mutator utilisation", "by length of window");
+    chart->x = (struct axis){
+        .unit = UNIT_SECONDS, .low = pow(10, shortest_power), .high = length_s, .log = true};
+    struct series *series =
+        chart_add(chart, "left", "the least share of any window that the program had", INK_SERIES);
+    series_set_points(series, windows_s, shares, count);
+    series->unit = UNIT_RATIO;
+    series->y_high = 1;
+    page_add_chart(page, chart);
+    page_add_table(page, utilisation_table(windows_s, shares, count - 1));
+    return true;
 }
 
 static struct label bucket_name(const struct histogram *histogram, size_t bucket)

@@ -2,6 +2,7 @@
 #ifndef GCPLOT_PRESENT_DISTRIBUTIONS_H
 #define GCPLOT_PRESENT_DISTRIBUTIONS_H
 
+#include "analysis/timeline.h"
 #include "present/page.h"
 
 /* Shares are drawn on a linear axis, and all else on a log one. */
@@ -21,6 +22,10 @@ struct chart *distribution_chart(struct analysis *analysis, enum quantity quanti
 /* The panels that tell most of this run, the pauses first. Returns how many. */
 enum { PANELS_MAX = 4 };
 size_t distribution_panels(const struct run *run, enum quantity panels[PANELS_MAX]);
+
+/* The minimum mutator utilisation curve. The run must have one. False if interrupted. */
+bool present_utilisation(struct page *page, const struct run *run, struct span span,
+                         const struct interrupt *interrupt);
 
 /* The runtime's own histograms, as bars. */
 void present_histograms(struct page *page, const struct run *run);

@@ -74,7 +74,7 @@ static int draw_page(const struct page *page, struct layout layout, struct grid 
         const struct block *block = &page->blocks[i];
         y += i > 0 && !follows_closely(block[-1].kind, block->kind);
         struct canvas canvas = canvas_below(grid_canvas(grid), y);
-        bool paired = layout.width >= LAYOUT_PAIR_WIDTH && is_small_chart(page, i) &&
+        bool paired = layout.width >= layout.pair_width && is_small_chart(page, i) &&
                       is_small_chart(page, i + 1);
         int width = paired ? (layout.width - PAIR_GAP) / 2 : layout.width;
         int rows = draw_block(block, layout, canvas_part(canvas, 0, 0, width, canvas.height));

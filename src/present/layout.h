@@ -8,15 +8,17 @@ struct layout {
     int width;
     enum charset charset;
     int lane_rows;         /* of a timeline's lane */
+    int pair_width;        /* from this width on, small charts stand in pairs */
     int distribution_rows; /* of one generation's ridge; five or more make it a violin */
 };
 
-/* From this width on, small charts stand in pairs. */
-enum { LAYOUT_PAIR_WIDTH = 132 };
-
 static inline struct layout report_layout(int width, enum charset charset)
 {
-    return (struct layout){width, charset, 3, 3};
+    return (struct layout){.width = width,
+                           .charset = charset,
+                           .lane_rows = 3,
+                           .pair_width = 132,
+                           .distribution_rows = 3};
 }
 
 /* Makes a grid as high as the page needs. block_tops is NULL, or gets each block's first row. */

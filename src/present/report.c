@@ -5,6 +5,7 @@
 #include "analysis/findings.h"
 #include "present/distributions.h"
 #include "present/headline.h"
+#include "present/record_table.h"
 #include "present/runs.h"
 #include "present/tables.h"
 #include "present/timelines.h"
@@ -46,7 +47,7 @@ static void present_records(struct page *page, struct analysis *analysis)
     const struct run *run = analysis->run;
     if (run->records.count >= FEWEST_FOR_TIMELINE) {
         page_add_chart(page, generation_timeline(analysis, timeline_default_choice(run)));
-        page_add_chart(page, memory_timeline(analysis));
+        page_add_chart(page, memory_timeline(analysis, timeline_span(run)));
     }
     enum quantity panels[PANELS_MAX];
     size_t count =
@@ -87,7 +88,7 @@ static void present_run_list(struct page *page, const struct run_list *runs,
     runs_in_listing_order(runs->count > heaviest->count ? heaviest : runs, &listed);
     struct table *table = runs_table(runs);
     for (size_t i = 0; i < listed.count; i++)
-        runs_table_add(table, listed.items[i]);
+        runs_table_add(table, page_analyse(page, listed.items[i]));
     struct label count = format_plural((double)runs->count, "run");
     if (listed.count < runs->count)
         page_printf(page, BLOCK_TITLE, "%s; these %zu were paused longest", count.text,

@@ -121,10 +121,9 @@ static const char *short_source(const char *source)
     return source;
 }
 
-void runs_table_add(struct table *table, const struct run *run)
+void runs_table_add(struct table *table, struct analysis *analysis)
 {
-    struct analysis analysis;
-    analysis_init(&analysis, run);
+    const struct run *run = analysis->run;
     unsigned style = run->is_system ? INK_FAINT : INK_PLAIN;
     table_add_cell(table, label_printf("%zu", run->number + 1).text, style);
     table_add_cell(table, *table->columns[SOURCE_COLUMN].header ? short_source(run->source) : NULL,
@@ -136,10 +135,9 @@ void runs_table_add(struct table *table, const struct run *run)
     table_add_cell(table, run->pid == PID_NONE ? NULL : label_printf("%" PRId64, run->pid).text,
                    style);
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        struct value value = analysis_value(&analysis, figures[i].metric);
+        struct value value = analysis_value(analysis, figures[i].metric);
         value.known &= !(value.partial && figures[i].metric.quantity == Q_GC_SHARE);
         table_add_cell(table, show_value(value, figures[i].metric).text, style);
     }
-    add_finding_ids(table, &analysis);
-    analysis_free(&analysis);
+    add_finding_ids(table, analysis);
 }

@@ -2,6 +2,7 @@
 #ifndef GCPLOT_PRESENT_RUNS_H
 #define GCPLOT_PRESENT_RUNS_H
 
+#include "analysis/analysis.h"
 #include "model/dataset.h"
 #include "plot/table.h"
 
@@ -13,6 +14,6 @@ void runs_by_weight(const struct run_list *runs, size_t count, struct run_list *
 
 /* The columns depend on all the runs; rows may be added for any of them. */
 struct table *runs_table(const struct run_list *all);
-void runs_table_add(struct table *table, const struct run *run);
+void runs_table_add(struct table *table, struct analysis *analysis);
 
 #endif

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "analysis/causes.h"
-#include "analysis/timeline.h"
 #include "base/mem.h"
 #include "present/values.h"
 
-enum { LONGEST_PAUSES = 5, MARKS_LISTED = 8, CAUSES_LISTED = 12 };
+enum { MARKS_LISTED = 8, CAUSES_LISTED = 12 };
 
 static const struct metric_column {
     const char *header;
@@ -152,127 +151,6 @@ struct table *cause_table(struct analysis *analysis)
         }
     }
     free(causes);
-    return table;
-}
-
-struct record_columns record_columns_of(const struct run *run)
-{
-    static const enum quantity leading[] = {Q_STALL, Q_PAUSE, Q_SYNC, Q_DURATION, Q_REMARK};
-    const struct records *records = &run->records;
-    struct record_columns columns = {.items = {{FIELD_NUMBER, 0}}, .count = 1};
-    bool listed[RECORD_QUANTITIES] = {false};
-    if (run->generation_count)
-        columns.items[columns.count++] = (struct record_column){FIELD_GENERATION, 0};
-    if (run_has_time_axis(run))
-        columns.items[columns.count++] = (struct record_column){FIELD_OFFSET, 0};
-    if (records->timed_count && clock_tells_time(&run->clock))
-        columns.items[columns.count++] = (struct record_column){FIELD_CLOCK, 0};
-    for (size_t i = 0; i < COUNT_OF(leading); i++) {
-        listed[leading[i]] = true;
-        if (records_have(records, leading[i]))
-            columns.items[columns.count++] = (struct record_column){FIELD_VALUE, (int)leading[i]};
-    }
-    if (records->tags[TAG_CAUSE].count)
-        columns.items[columns.count++] = (struct record_column){FIELD_TAG, TAG_CAUSE};
-    for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++) {
-        if (!listed[quantity] && records_have(records, quantity))
-            columns.items[columns.count++] = (struct record_column){FIELD_VALUE, (int)quantity};
-    }
-    if (records->tags[TAG_COLLECTOR].count)
-        columns.items[columns.count++] = (struct record_column){FIELD_TAG, TAG_COLLECTOR};
-    return columns;
-}
-
-const char *record_column_name(struct record_column column)
-{
-    static const char *const names[] = {[FIELD_NUMBER] = "#",
-                                        [FIELD_GENERATION] = "gen",
-                                        [FIELD_OFFSET] = "at",
-                                        [FIELD_CLOCK] = "clock"};
-    if (column.field == FIELD_TAG)
-        return column.which == TAG_CAUSE ? "cause" : "collector";
-    return column.field == FIELD_VALUE ? quantity_info((enum quantity)column.which)->name
-                                       : names[column.field];
-}
-
-static int record_column_rank(struct record_column column)
-{
-    if (column.field == FIELD_TAG)
-        return column.which == TAG_CAUSE ? RANK_USEFUL : RANK_LUXURY;
-    if (column.field != FIELD_VALUE)
-        return column.field == FIELD_CLOCK ? RANK_USEFUL : RANK_ESSENTIAL;
-    switch (column.which) {
-    case Q_PAUSE:
-    case Q_STALL:
-        return RANK_ESSENTIAL;
-    case Q_UNCOLLECTABLE:
-    case Q_FREED_LARGE:
-    case Q_LIVE_BOUND:
-    case Q_SLOP:
-        return RANK_LUXURY;
-    default:
-        return quantity_is_stored((enum quantity)column.which) ? RANK_EXTRA : RANK_LUXURY;
-    }
-}
-
-struct table *records_table(const char *title, const struct record_columns *columns)
-{
-    struct table *table = table_create(title);
-    for (size_t i = 0; i < columns->count; i++) {
-        struct record_column column = columns->items[i];
-        bool is_text = column.field == FIELD_TAG || column.field == FIELD_GENERATION;
-        table_add_column(table, record_column_name(column), is_text ? COLUMN_TEXT : COLUMN_NUMBER,
-                         record_column_rank(column));
-    }
-    return table;
-}
-
-void records_table_add(struct table *table, const struct record_columns *columns,
-                       const struct run *run, size_t row)
-{
-    int generation = run->records.generations[row];
-    int64_t start_ns = records_start_ns(&run->records, row);
-    for (size_t i = 0; i < columns->count; i++) {
-        int which = columns->items[i].which;
-        switch (columns->items[i].field) {
-        case FIELD_NUMBER:
-            table_add_cell(table, label_printf("%zu", run_collection_number(run, row)).text,
-                           INK_PLAIN);
-            break;
-        case FIELD_GENERATION:
-            table_add_cell(table, generation_name(generation, run->naming).text,
-                           generation_ink(generation));
-            break;
-        case FIELD_OFFSET:
-            table_add_cell(table, show_offset(run, start_ns).text, INK_PLAIN);
-            break;
-        case FIELD_CLOCK:
-            table_add_cell(table, show_clock(run, start_ns).text, INK_PLAIN);
-            break;
-        case FIELD_TAG:
-            table_add_cell(table, records_tag(&run->records, (enum tag)which, row), INK_PLAIN);
-            break;
-        case FIELD_VALUE:
-            table_add_cell(table, show_record(run, (enum quantity)which, row).text, INK_PLAIN);
-            break;
-        }
-    }
-}
-
-struct table *longest_pauses_table(struct analysis *analysis)
-{
-    const struct run *run = analysis->run;
-    enum quantity quantity = stop_quantity(run);
-    const char *title = run->records.count == 1 ? "The collection"
-                        : quantity == Q_STALL   ? "Longest stalls (pause + sync)"
-                        : run->sampled          ? "Longest logged pauses"
-                                                : "Longest pauses";
-    struct record_columns columns = record_columns_of(run);
-    struct table *table = records_table(title, &columns);
-    size_t row = NO_ROW;
-    while (records_have(&run->records, quantity) && table->row_count < LONGEST_PAUSES &&
-           (row = timeline_next_largest(analysis, quantity, 0, row)) != NO_ROW)
-        records_table_add(table, &columns, run, row);
     return table;
 }
 

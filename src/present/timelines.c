@@ -132,7 +132,7 @@ size_t memory_quantities(const struct run *run, enum quantity quantities[MEMORY_
 }
 
 void add_memory_lane(struct chart *chart, struct analysis *analysis, enum quantity quantity,
-                     unsigned ink)
+                     size_t index)
 {
     const struct run *run = analysis->run;
     struct lane lane = {analysis, quantity, GEN_ALL};
@@ -144,17 +144,18 @@ void add_memory_lane(struct chart *chart, struct analysis *analysis, enum quanti
                               generation_name(lane.generation, run->naming).text);
     }
     if (lane_has_values(lane))
-        add_lane(chart, lane, quantity_info(quantity)->name, detail.text, ink);
+        add_lane(chart, lane, quantity_info(quantity)->name, detail.text,
+                 series_ink(3 + (int)(index % 3)));
 }
 
-struct chart *memory_timeline(struct analysis *analysis)
+struct chart *memory_timeline(struct analysis *analysis, struct span span)
 {
     const struct run *run = analysis->run;
-    struct chart *chart = create_on_axis(run, "Memory", NULL, timeline_span(run));
+    struct chart *chart = create_on_axis(run, "Memory", NULL, span);
     enum quantity quantities[MEMORY_QUANTITIES_MAX];
     size_t count = memory_quantities(run, quantities);
     for (size_t i = 0; i < count; i++)
-        add_memory_lane(chart, analysis, quantities[i], series_ink(3 + (int)i % 3));
+        add_memory_lane(chart, analysis, quantities[i], i);
     return chart;
 }
 

@@ -22,9 +22,10 @@ struct chart *generation_timeline(struct analysis *analysis, struct timeline_cho
 enum { MEMORY_QUANTITIES_MAX = 5 };
 size_t memory_quantities(const struct run *run, enum quantity quantities[MEMORY_QUANTITIES_MAX]);
 
+/* index is its place among them. */
 void add_memory_lane(struct chart *chart, struct analysis *analysis, enum quantity quantity,
-                     unsigned ink);
-struct chart *memory_timeline(struct analysis *analysis);
+                     size_t index);
+struct chart *memory_timeline(struct analysis *analysis, struct span span);
 
 /* Of the samples of cumulative counters, if there are at least two. */
 struct chart *interval_timeline(const struct run *run);

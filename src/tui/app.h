@@ -1,0 +1,59 @@
+/*
+ * The browser without its terminal: keys go in, and a grid of cells comes out.
+ * Set the session's heap options and diff after app_init, and give it runs.
+ */
+#ifndef GCPLOT_TUI_APP_H
+#define GCPLOT_TUI_APP_H
+
+#include "tui/scroll.h"
+
+enum { VIEW_COUNT = 7 };
+
+enum mode {
+    MODE_VIEW,
+    MODE_HELP,
+    MODE_PROMPT,
+    MODE_GENERATION, /* the next key is a generation to hide or show */
+};
+
+enum feed { FEED_NONE, FEED_LOADING, FEED_LIVE, FEED_PAUSED, FEED_ENDED };
+
+struct app {
+    struct session session;
+    void *states[VIEW_COUNT];
+    size_t view;
+    bool view_is_chosen; /* until then, the one that suits the input is shown */
+    enum mode mode;
+    struct buf answer; /* being typed at the prompt */
+    struct pager help;
+    size_t worst_rank; /* of the pause that the cursor was last sent to */
+    size_t worst_row;
+    int tab_ends[VIEW_COUNT]; /* as last drawn, for clicks */
+
+    enum feed feed; /* the event loop sets this, and a key may switch it between live and paused */
+    struct label progress;
+    bool has_quit;
+};
+
+void app_init(struct app *app);
+void app_free(struct app *app);
+
+const struct view *app_view(size_t index);
+bool app_offers(const struct app *app, size_t index);
+
+/* False if there is no run, or the view cannot be filled; then *why says so. */
+bool app_can_show_view(const struct app *app, struct buf *why);
+
+/* Call before drawing: the runs may have changed what is on offer. */
+void app_settle_view(struct app *app);
+
+/* Views learn their size when they are drawn, so draw before the first key. */
+void app_press(struct app *app, struct press press);
+
+/* The rows of the screen that the frame takes above and below a view. */
+enum { FRAME_ROWS_ABOVE = 2, FRAME_ROWS_BELOW = 2 };
+
+/* Returns false if some work gave way to the interrupt, which may be NULL; then draw again. */
+bool app_draw(struct app *app, struct grid *grid, const struct interrupt *interrupt);
+
+#endif

@@ -1,0 +1,185 @@
+/* What surrounds every view: the title, the tabs, the status line and the key bar. */
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "present/headline.h"
+#include "present/values.h"
+#include "tui/app.h"
+#include "tui/help.h"
+
+static struct label feed_name(const struct app *app)
+{
+    static const char *const names[] = {
+        [FEED_NONE] = "",         [FEED_LOADING] = "",          [FEED_LIVE] = "LIVE",
+        [FEED_PAUSED] = "PAUSED", [FEED_ENDED] = "input ended",
+    };
+    return app->feed == FEED_LOADING ? app->progress : label_printf("%s", names[app->feed]);
+}
+
+static void draw_title(const struct app *app, struct canvas row)
+{
+    const struct session *session = &app->session;
+    struct label right = feed_name(app);
+    if (session->run && session->runs.count > 1) {
+        right = label_printf("%s  run %zu (of %zu)", right.text, session->run->number + 1,
+                             session->runs.count);
+    }
+    int room = row.width - text_columns(right.text, row.grid->charset) - 2;
+    int x = canvas_text(row, 1, 0, "gcplot", STYLE_BOLD);
+    if (session->run) {
+        char *title = run_title(session->run);
+        canvas_text(canvas_part(row, 0, 0, room, 1), x + 2, 0, title, INK_PLAIN);
+        free(title);
+    }
+    canvas_text_right(row, row.width - 1, 0, right.text, STYLE_BOLD);
+    canvas_add_style(row, STYLE_REVERSE);
+}
+
+/* Where the names do not fit, only the current one is spelt out. */
+static void draw_tabs(struct app *app, struct canvas row)
+{
+    int needed = 0;
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        needed += app_offers(app, i) ? (int)strlen(app_view(i)->title) + 4 : 0;
+    int x = 0;
+    for (size_t i = 0, number = 0; i < VIEW_COUNT; i++) {
+        if (!app_offers(app, i))
+            continue;
+        bool current = i == app->view && app->mode != MODE_HELP;
+        struct label name = label_printf("%zu", ++number);
+        if (current || needed <= row.width)
+            name = label_printf("%zu %s", number, app_view(i)->title);
+        x = canvas_text(row, x, 0, label_printf(current ? "[%s]" : " %s ", name.text).text,
+                        current ? INK_SERIES | STYLE_BOLD : INK_PLAIN);
+        app->tab_ends[i] = x;
+    }
+}
+
+static void describe_stretch(struct session *session, struct buf *text)
+{
+    struct analysis *analysis = session_analysis(session);
+    if (session->zoomed)
+        buf_printf(text, "in view, %s: ", session_span_name(session).text);
+    else
+        buf_puts(text, "whole run: ");
+    struct label count = show_metric(analysis, metric_collections(GEN_ALL));
+    buf_printf(text, "%s collection%s", count.text, strcmp(count.text, "1") == 0 ? "" : "s");
+    struct label p99 = show_metric(analysis, metric_of(GEN_ALL, Q_PAUSE, STAT_P99));
+    struct label paused = show_metric(analysis, metric_total(Q_PAUSE));
+    if (session_is_busy(session))
+        buf_puts(text, " …");
+    else if (p99.text[0])
+        buf_printf(text, ", %s paused, p99 %s", paused.text, p99.text);
+    if (session->choice.hidden)
+        buf_puts(text, " (hidden ones too)");
+}
+
+static void describe_generations(const struct session *session, struct buf *text)
+{
+    const struct run *run = session->run;
+    for (int each = 0; run && each < int_min(run->generation_count, 10); each++) {
+        buf_printf(text, "%d %s %s   ", each,
+                   generation_is_hidden(session->choice.hidden, each) ? "show" : "hide",
+                   generation_name(each, run->naming).text);
+    }
+    buf_printf(text, "%s show all", action_key(ACTION_GENERATIONS).text);
+}
+
+static void draw_status(struct app *app, struct canvas row)
+{
+    struct session *session = &app->session;
+    const struct view *view = app_view(app->view);
+    struct buf text = {0};
+    unsigned style = STYLE_BOLD;
+    if (app->mode == MODE_PROMPT) {
+        buf_printf(&text, "%s: %s█", view->prompt, buf_string(&app->answer));
+    } else if (app->mode == MODE_GENERATION) {
+        describe_generations(session, &text);
+    } else if (failed(&session->message)) {
+        buf_puts(&text, session->message.message);
+        style |= INK_ALERT;
+    } else if (app->mode == MODE_VIEW && view->shows_stretch && session_has_records(session)) {
+        describe_stretch(session, &text);
+        style = session->zoomed ? INK_PLAIN : INK_FAINT;
+    }
+    /* The end of what is being typed matters more than its start. */
+    int overflow = text_columns(buf_string(&text), row.grid->charset) - row.width;
+    canvas_text(row, app->mode == MODE_PROMPT ? -int_max(overflow, 0) : 0, 0, buf_string(&text),
+                style);
+    buf_free(&text);
+}
+
+static struct label hint_keys(const struct hint *hint, enum charset charset)
+{
+    struct label first = action_key(hint->actions[0]);
+    if (!hint->actions[1])
+        return first;
+    return label_printf("%s%s%s", first.text, text_columns(first.text, charset) > 1 ? " " : "",
+                        action_key(hint->actions[1]).text);
+}
+
+/* Draws the hints that fit whole, and returns the column after them. */
+static int draw_hints(struct canvas row, int x, const struct hint *hints)
+{
+    enum charset charset = row.grid->charset;
+    for (const struct hint *hint = hints; hint->label; hint++) {
+        struct label keys = hint_keys(hint, charset);
+        if (x + text_columns(keys.text, charset) + 1 + text_columns(hint->label, charset) >
+            row.width)
+            break;
+        x = canvas_text(row, x, 0, keys.text, INK_SERIES | STYLE_BOLD);
+        x = canvas_text(row, x + 1, 0, hint->label, INK_PLAIN) + 2;
+    }
+    return x;
+}
+
+static void draw_key_bar(const struct app *app, struct canvas row)
+{
+    enum { ALWAYS_COLUMNS = 16 };
+    static const struct hint always[] = {
+        {{ACTION_HELP}, "help"}, {{ACTION_QUIT}, "quit"}, {.label = NULL}};
+    static const struct hint in_help[] = {
+        {{ACTION_UP, ACTION_DOWN}, "scroll"}, {{ACTION_BACK}, "close"}, {.label = NULL}};
+    static const struct hint in_prompt[] = {
+        {{ACTION_OPEN}, "apply"}, {{ACTION_BACK}, "cancel"}, {.label = NULL}};
+    if (app->mode != MODE_VIEW) {
+        draw_hints(row, 0,
+                   app->mode == MODE_HELP ? in_help : in_prompt + (app->mode != MODE_PROMPT));
+        return;
+    }
+    struct canvas left = canvas_part(row, 0, 0, row.width - ALWAYS_COLUMNS, 1);
+    const struct hint live[] = {{{ACTION_PAUSE}, app->feed == FEED_LIVE ? "pause" : "resume"},
+                                {.label = NULL}};
+    int x = app->feed == FEED_LIVE || app->feed == FEED_PAUSED ? draw_hints(left, 0, live) : 0;
+    if (app->session.run)
+        x = draw_hints(left, x, app_view(app->view)->hints);
+    draw_hints(row, x, always);
+}
+
+static void draw_body(struct app *app, struct canvas body)
+{
+    struct buf why = {0};
+    if (app->mode == MODE_HELP)
+        help_draw(&app->help, body);
+    else if (app_can_show_view(app, &why))
+        app_view(app->view)->draw(app->states[app->view], &app->session, body);
+    else
+        canvas_wrap(canvas_part(body, 2, 1, int_min(body.width - 4, 76), body.height),
+                    buf_string(&why), INK_PLAIN);
+    buf_free(&why);
+}
+
+bool app_draw(struct app *app, struct grid *grid, const struct interrupt *interrupt)
+{
+    struct canvas screen = grid_canvas(grid);
+    int body_rows = int_max(screen.height - FRAME_ROWS_ABOVE - FRAME_ROWS_BELOW, 0);
+    struct canvas footer = canvas_below(screen, FRAME_ROWS_ABOVE + body_rows);
+    session_begin_frame(&app->session, interrupt);
+    app_settle_view(app);
+    draw_title(app, canvas_part(screen, 0, 0, screen.width, 1));
+    draw_tabs(app, canvas_part(screen, 0, 1, screen.width, 1));
+    draw_body(app, canvas_part(screen, 0, FRAME_ROWS_ABOVE, screen.width, body_rows));
+    draw_status(app, canvas_part(footer, 0, 0, footer.width, 1));
+    draw_key_bar(app, canvas_below(footer, 1));
+    return !session_is_busy(&app->session);
+}

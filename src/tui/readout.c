@@ -1,0 +1,106 @@
+#include "tui/readout.h"
+
+#include "base/mem.h"
+#include "present/record_table.h"
+#include "present/values.h"
+
+enum { MARKS_SHOWN = 3 };
+
+/* "pause 468 ms", or "" where the row lacks the field. */
+static struct label field_text(const struct run *run, struct record_column column, size_t row)
+{
+    struct label value = record_field(run, column, row);
+    if (!value.text[0] || column.field == FIELD_GENERATION || column.field == FIELD_CLOCK ||
+        column.field == FIELD_TAG)
+        return value;
+    return label_printf("%s%s%s", record_column_name(column),
+                        column.field == FIELD_NUMBER ? "" : " ", value.text);
+}
+
+static bool is_charted(const struct session *session, struct record_column column)
+{
+    return column.field == FIELD_VALUE && column.which == (int)session->choice.quantity;
+}
+
+/* The quantity on the chart comes before the other values. */
+static struct record_columns readout_columns(const struct session *session)
+{
+    struct record_columns columns = record_columns_of(session->run);
+    for (size_t i = columns.count - 1; i > 0; i--) {
+        struct record_column *item = &columns.items[i];
+        if (is_charted(session, *item) && item[-1].field >= FIELD_TAG) {
+            struct record_column charted = *item;
+            *item = item[-1];
+            item[-1] = charted;
+        }
+    }
+    return columns;
+}
+
+/* Returns the rows used. Fields that find no room are left out. */
+static int draw_fields(const struct session *session, struct canvas canvas)
+{
+    const struct run *run = session->run;
+    struct record_columns columns = readout_columns(session);
+    int x = 0;
+    int y = 0;
+    for (size_t i = 0; i < columns.count && y < canvas.height; i++) {
+        struct label text = field_text(run, columns.items[i], session->cursor);
+        unsigned style = is_charted(session, columns.items[i]) ? STYLE_BOLD : INK_PLAIN;
+        if (columns.items[i].field == FIELD_GENERATION)
+            style = generation_ink(run->records.generations[session->cursor]) | STYLE_BOLD;
+        if (x && x + text_columns(text.text, canvas.grid->charset) > canvas.width) {
+            x = 0;
+            y++;
+        }
+        if (text.text[0])
+            x = canvas_text(canvas, x, y, text.text, style) + 2;
+    }
+    return y + 1;
+}
+
+void readout_draw(const struct session *session, struct canvas canvas)
+{
+    if (session->cursor == NO_ROW)
+        canvas_text(canvas, 0, 0, "No collection in view.", INK_FAINT);
+    else
+        draw_fields(session, canvas);
+}
+
+static int draw_marks(const struct run *run, struct rows rows, struct canvas canvas)
+{
+    int y = 0;
+    for (size_t i = 0; i < run->mark_count && y < MARKS_SHOWN; i++) {
+        const struct mark *mark = &run->marks[i];
+        if (mark->row < rows.first || mark->row > rows.first + rows.count)
+            continue;
+        struct label place = label_printf("after #%zu", run->rows_skipped + mark->row);
+        int x = canvas_text(canvas, 0, y, place.text, INK_FAINT);
+        canvas_text(canvas, x + 2, y++, mark->text, INK_PLAIN);
+    }
+    return y;
+}
+
+void readout_draw_details(const struct session *session, struct canvas canvas)
+{
+    const struct run *run = session->run;
+    if (session->cursor == NO_ROW) {
+        readout_draw(session, canvas);
+        return;
+    }
+    canvas = canvas_below(canvas, draw_fields(session, canvas) + 1);
+    size_t count =
+        size_min((size_t)int_max(canvas.height - MARKS_SHOWN - 2, 1), run->records.count);
+    size_t first = session->cursor - size_min(session->cursor, count / 2);
+    struct rows rows = {size_min(first, run->records.count - count), count};
+
+    struct record_columns columns = record_columns_of(run);
+    struct table *table = records_table("Around it", &columns);
+    for (size_t i = 0; i < rows.count; i++)
+        records_table_add(table, &columns, run, rows.first + i);
+    table_draw(table, canvas);
+    int cursor_y = table_heading_rows(table) + (int)(session->cursor - rows.first);
+    canvas_highlight(canvas_part(canvas, 0, cursor_y, canvas.width, 1));
+    draw_marks(run, rows, canvas_below(canvas, table_rows(table)));
+    table_destroy(table);
+}

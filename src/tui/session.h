@@ -1,0 +1,83 @@
+/* What all views share: the run, the stretch of it that is in view, and the cursor. */
+#ifndef GCPLOT_TUI_SESSION_H
+#define GCPLOT_TUI_SESSION_H
+
+#include "analysis/compare.h"
+#include "present/heap.h"
+#include "present/timelines.h"
+
+struct session {
+    struct run_list runs;    /* borrowed, in listing order */
+    const struct diff *diff; /* or NULL */
+    struct heap_options heap;
+
+    const struct run *run; /* NULL until there is one */
+    size_t run_number;
+    bool run_is_chosen; /* by the user; until then the run that matters most is shown */
+
+    struct timeline_choice choice; /* its span is the stretch in view */
+    struct span whole_span;
+    bool zoomed;
+    size_t cursor; /* a row, or NO_ROW */
+
+    /* Each rises with every change, so that a view knows when what it keeps is stale. */
+    uint64_t runs_revision; /* other runs, or more data in them */
+    uint64_t revision;      /* that, or another run, stretch or choice */
+
+    struct analysis whole;
+    struct analysis stretch;
+    struct findings findings;
+    bool has_findings;
+
+    /* Long work gives way to this while a frame is drawn, and says so with session_mark_busy. */
+    const struct interrupt *interrupt;
+    bool busy;
+
+    struct error message; /* shown until the next key */
+};
+
+void session_free(struct session *session);
+
+/* The runs must not change until the next call. With prefer_latest, the last execution leads. */
+void session_set_runs(struct session *session, const struct run_list *runs, bool prefer_latest);
+void session_choose_run(struct session *session, const struct run *run);
+
+/* Its index in runs. */
+size_t session_run_index(const struct session *session);
+
+/* Of the stretch in view. */
+struct analysis *session_analysis(struct session *session);
+
+/* Of the whole run; NULL if that was interrupted. */
+const struct findings *session_findings(struct session *session);
+
+void session_begin_frame(struct session *session, const struct interrupt *interrupt);
+
+/* Whether some work for this frame was given up, so that its figures must not be shown. */
+bool session_is_busy(const struct session *session);
+
+static inline void session_mark_busy(struct session *session)
+{
+    session->busy = true;
+}
+
+static inline bool session_has_records(const struct session *session)
+{
+    return session->run && session->run->records.count > 0;
+}
+
+/* Moves the span, and narrows it if need be, to lie within the run. */
+void session_set_span(struct session *session, struct span span);
+
+/* A factor under 1 zooms in. x keeps its place on the screen. */
+void session_zoom(struct session *session, double factor, double x);
+
+/* Moves the cursor, and the stretch in view if the row lies outside it. */
+void session_show_row(struct session *session, size_t row);
+
+void session_set_quantity(struct session *session, enum quantity quantity);
+
+/* "7.000 s to 9.500 s", or "#100 to #180". */
+struct label session_span_name(const struct session *session);
+
+#endif
