@@ -85,6 +85,18 @@ void edge_describe(struct buf *out, const struct snapshot *snapshot, uint32_t ed
     }
 }
 
+void node_describe(struct buf *out, const struct snapshot *snapshot, uint32_t node)
+{
+    uint32_t type = snapshot_class(snapshot, node)->type;
+    struct text name = snapshot_text(snapshot, snapshot->node_names[node]);
+    add_printable_name(out, node == 0 ? text_of("(root)") : snapshot_text(snapshot, type));
+    if (snapshot->node_names[node] != type && name.len) {
+        buf_puts(out, " \"");
+        add_printable_name(out, name);
+        buf_putc(out, '"');
+    }
+}
+
 static void describe_steps(struct buf *out, const struct snapshot *snapshot,
                            const struct path *path)
 {

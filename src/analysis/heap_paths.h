@@ -29,6 +29,9 @@ void path_free(struct path *path);
 /* Appends an edge as code would follow it: ".next", "[3]", or "[?]" for an unknown index. */
 void edge_describe(struct buf *out, const struct snapshot *snapshot, uint32_t edge);
 
+/* Appends the node's type, and its name where that says more: `String "alpha"`. */
+void node_describe(struct buf *out, const struct snapshot *snapshot, uint32_t node);
+
 /*
  * path_from_holder in one printable line, such as "Shop.SESSIONS.vals[3].buffer", with the middle
  * of a long one left out. The caller frees it.
