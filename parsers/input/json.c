@@ -109,8 +109,8 @@ static bool eat_hex4(struct text *cursor, uint32_t *unit)
     static const char digits[] = "0123456789abcdef";
     *unit = 0;
     for (size_t i = 0; i < 4; i++) {
-        const char *digit = i < cursor->len ? memchr(digits, to_lower(cursor->ptr[i]), 16) : NULL;
-        if (!digit)
+        const char *digit = strchr(digits, to_lower(text_first(text_drop(*cursor, i))));
+        if (!digit || *digit == '\0')
             return false;
         *unit = *unit << 4 | (uint32_t)(digit - digits);
     }
@@ -177,6 +177,7 @@ static size_t buffer_string(struct json *json, bool *has_escapes)
 
 bool json_string(struct json *json, struct text *value)
 {
+    *value = text_of("");
     if (!take(json, '"'))
         return expected(json, "a string");
     bool has_escapes = false;

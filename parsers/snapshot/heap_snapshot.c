@@ -82,13 +82,14 @@ static void read_records(struct reading *reading, enum part part, struct text *e
     for (size_t count = room; count == room;) {
         count =
             early ? take_back(early, numbers, room) : json_u64_items(&reading->json, numbers, room);
-        for (size_t i = 0; i + width <= count; i += width) {
-            if (!(part == PART_NODES ? add_node(draft, numbers + i) : add_edge(draft, numbers + i)))
+        size_t used = 0;
+        for (; used + width <= count; used += width) {
+            if (!(part == PART_NODES ? add_node : add_edge)(draft, numbers + used))
                 return;
         }
-        if (count % width) {
+        if (used < count) {
             fail(draft->err, "\"%s\" ends inside a record: expected %zu numbers, found %zu",
-                 part_keys[part], width, count % width);
+                 part_keys[part], width, count - used);
         }
     }
 }

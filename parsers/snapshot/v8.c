@@ -4,22 +4,22 @@
 #include "base/mem.h"
 #include "parsers/snapshot/dialect.h"
 
-static bool name_is_type(struct text kind)
+static bool name_is_type(const char *kind)
 {
-    return text_equals(kind, "object") || text_equals(kind, "native") ||
-           text_equals(kind, "synthetic");
+    return strcmp(kind, "object") == 0 || strcmp(kind, "native") == 0 ||
+           strcmp(kind, "synthetic") == 0;
 }
 
-static uint32_t add_class(struct snapshot *snapshot, struct text kind, uint32_t name)
+static uint32_t add_class(struct snapshot *snapshot, const char *kind, uint32_t name)
 {
-    char *anonymous = string_printf("(%.*s)", TEXT_ARG(kind));
+    char *anonymous = string_printf("(%s)", kind);
     struct node_class made = {
-        .machinery = text_equals(kind, "code") || text_equals(kind, "object shape") ||
-                     text_equals(kind, "synthetic"),
+        .machinery = strcmp(kind, "code") == 0 || strcmp(kind, "object shape") == 0 ||
+                     strcmp(kind, "synthetic") == 0,
     };
     made.base = made.type = name_for_group(
         snapshot, name_is_type(kind) ? snapshot_text(snapshot, name) : text_of(anonymous));
-    made.kind = name_for_group(snapshot, kind);
+    made.kind = name_for_group(snapshot, text_of(kind));
     free(anonymous);
     return snapshot_add_class(snapshot, made);
 }
@@ -38,7 +38,7 @@ void v8_classify(struct snapshot *snapshot, const struct strings *types)
 {
     struct intern known = {0}; /* numbered as the classes are */
     for (uint32_t node = 0; node < snapshot->node_count; node++) {
-        struct text kind = text_of(types->items[snapshot->node_classes[node]]);
+        const char *kind = types->items[snapshot->node_classes[node]];
         uint32_t key[] = {snapshot->node_classes[node],
                           name_is_type(kind) ? snapshot->node_names[node] : 0};
         snapshot->node_classes[node] = intern_add(&known, (struct text){(char *)key, sizeof key});

@@ -171,6 +171,7 @@ static struct groups count_groups(const struct heap *heap, enum grouping groupin
         .groups = {.grouping = grouping, .complete = true},
         .slots = mem_zeroed(heap->snapshot->names.count, sizeof(uint32_t)),
     };
+    census.tallies = mem_grow(NULL, &census.tally_capacity, 1, sizeof(struct tally));
     take_census(&census);
     free(census.filter.classes);
     free(census.slots);
