@@ -15,6 +15,7 @@ static const struct {
     [INK_SERIES + 2] = {"#b5508c", "#e08fc0"}, [INK_SERIES + 3] = {"#008f68", "#2fc49a"},
     [INK_SERIES + 4] = {"#4b3a9e", "#a99cf5"}, [INK_SERIES + 5] = {"#7d5a2b", "#c9a877"},
     [INK_PAPER] = {"#ffffff", "#14181d"},      [INK_RULE] = {"#e1e5ea", "#2f363f"},
+    [INK_BACKDROP] = {"#c5cbd3", "#4b545f"},
 };
 
 const char *svg_colour(unsigned ink, bool dark)
@@ -152,11 +153,21 @@ void svg_text(struct buf *out, double x, double y, double max_width, const char 
         add_text(out, x, y, whole, "", font);
 }
 
+/* The last blank, but not one after a digit if there is another: a unit stays with its number. */
+static const char *find_break(struct text text)
+{
+    const char *last = text_find_last(text, " ");
+    if (!last || last == text.ptr || !is_digit(last[-1]))
+        return last;
+    const char *earlier = text_find_last(text_between(text.ptr, last), " ");
+    return earlier ? earlier : last;
+}
+
 /* A word that is wider than the line is broken. */
 static struct text eat_line(struct text *cursor, double width, struct font font)
 {
     struct text line = head_within(*cursor, fmax(width, 2 * em_of(font)), font);
-    const char *blank = text_find_last(text_head(*cursor, line.len + 1), " ");
+    const char *blank = find_break(text_head(*cursor, line.len + 1));
     if (line.len < cursor->len && blank && blank > line.ptr)
         line = text_between(line.ptr, blank);
     *cursor = text_drop(*cursor, line.len);

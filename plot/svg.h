@@ -12,7 +12,7 @@
 #define SVG_FONTS "Helvetica,Arial,'Liberation Sans',sans-serif"
 
 /* Inks that only pictures need. */
-enum { INK_PAPER = INK_COUNT, INK_RULE, SVG_INK_COUNT };
+enum { INK_PAPER = INK_COUNT, INK_RULE, INK_BACKDROP, SVG_INK_COUNT };
 
 struct box {
     double x;

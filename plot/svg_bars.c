@@ -81,10 +81,11 @@ double svg_stack(struct buf *out, const struct chart *chart, struct box box)
         const struct series *series = &chart->series[i];
         double x = box.x + box.width * svg_fraction(before / chart->x.high);
         double length = length_of(chart, series->value, box.width);
+        unsigned ink = series->ink == INK_FAINT ? INK_BACKDROP : series->ink;
         /* A seam of paper parts neighbours without the help of colour. */
         svg_rect(out, (struct box){x, box.y, length > 3 ? length - 1.5 : length, STACK_HEIGHT},
-                 series->ink);
-        svg_rect(out, (struct box){box.x, key.y + ROW_HEIGHT * (double)i + 4, 12, 12}, series->ink);
+                 ink);
+        svg_rect(out, (struct box){box.x, key.y + ROW_HEIGHT * (double)i + 4, 12, 12}, ink);
         before += series->value;
     }
     draw_labels(out, chart, key);

@@ -9,7 +9,7 @@ enum {
     HEADING_HEIGHT = 29,
     LANE_HEIGHT = 60,
     BIN_WIDTH = 2,
-    SPARSE_SPACING = 12, /* values that are further apart on average get a dot each */
+    SPARSE_SPACING = 24, /* values that are further apart on average get a dot each */
     MARK_WIDTH = 10,
     MARK_HEIGHT = 16,
 };

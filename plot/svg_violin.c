@@ -5,17 +5,23 @@
 #include "plot/svg_kinds.h"
 
 enum { LANE_HEIGHT = 58, HALF_HEIGHT = 24, HEADING_HEIGHT = 18, GUTTER_MAX = 96, INSET = 7 };
+enum { FEWEST_FOR_SHAPE = 6 };
 
-/* Silverman's rule, in pixels, on a spread that long tails do not inflate. */
-static double bandwidth_of(const struct axis *axis, const struct series *series, struct box area)
+static double value_count(const struct series *series)
 {
     double count = 0;
     for (size_t i = 0; i < series->count; i++)
         count += series->ys[i];
+    return count;
+}
+
+/* Silverman's rule, in pixels, on a spread that long tails do not inflate. */
+static double bandwidth_of(const struct axis *axis, const struct series *series, struct box area)
+{
     double spread =
         (svg_x(axis, series->landmarks.p90, area) - svg_x(axis, series->landmarks.p10, area)) /
         2.56;
-    return fmin(fmax(0.9 * spread * pow(count, -0.2), 2), area.width / 30);
+    return fmin(fmax(0.9 * spread * pow(value_count(series), -0.2), 2), area.width / 30);
 }
 
 /* Gaussian smoothing of chart_bin_density's heights, which are roots, as the result is too. */
@@ -68,6 +74,17 @@ static void draw_body(struct buf *out, const struct axis *axis, const struct ser
     free(smoothed);
 }
 
+/* A few values have no shape to speak of, so each is a stroke. */
+static void draw_values(struct buf *out, const struct axis *axis, const struct series *series,
+                        struct box lane)
+{
+    double y = lane.y + lane.height / 2;
+    for (size_t i = 0; i < series->count; i++) {
+        double value = fmin(fmax(series->xs[i], series->landmarks.min), series->landmarks.max);
+        svg_rect(out, (struct box){svg_x(axis, value, lane) - 0.75, y - 12, 1.5, 24}, series->ink);
+    }
+}
+
 static void draw_range(struct buf *out, double from, double to, double y, unsigned ink)
 {
     svg_begin(out, "path", ink);
@@ -104,7 +121,7 @@ static void draw_violin(struct buf *out, const struct axis *axis, const struct s
 {
     const struct landmarks *marks = &series->landmarks;
     double y = lane.y + lane.height / 2;
-    draw_body(out, axis, series, lane);
+    (value_count(series) < FEWEST_FOR_SHAPE ? draw_values : draw_body)(out, axis, series, lane);
     draw_range(out, svg_x(axis, marks->min, lane), svg_x(axis, marks->max, lane), y, series->ink);
     draw_middle(out, svg_x(axis, marks->p10, lane), svg_x(axis, marks->p90, lane), y, series->ink);
     draw_mean(out, svg_x(axis, marks->mean, lane), y);
