@@ -7,6 +7,15 @@
 
 static const struct font tick_font = {SIZE_SMALL, INK_FAINT, ANCHOR_MIDDLE};
 
+double svg_x(const struct axis *axis, double value, struct box area)
+{
+    double position = axis_position(axis, value);
+    /* A mean can lie between 0 and the least other value: that is in the break, and not at 0. */
+    if (axis->log && axis->has_zero && value > 0)
+        position = fmax(position, axis_position(axis, axis->low) / 2);
+    return area.x + area.width * svg_fraction(position);
+}
+
 static size_t ticks_for(const struct axis *axis, struct box area, struct tick ticks[TICKS_MAX])
 {
     double spacing = clock_tells_time(&axis->clock) ? 90 : axis->log ? 56 : 72;

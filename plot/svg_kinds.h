@@ -11,10 +11,7 @@ double svg_violins(struct buf *out, const struct chart *chart, struct box box);
 double svg_bars(struct buf *out, const struct chart *chart, struct box box);
 double svg_stack(struct buf *out, const struct chart *chart, struct box box);
 
-static inline double svg_x(const struct axis *axis, double value, struct box area)
-{
-    return area.x + area.width * svg_fraction(axis_position(axis, value));
-}
+double svg_x(const struct axis *axis, double value, struct box area);
 
 /* Upright lines through the area, one for each tick. */
 void svg_grid(struct buf *out, const struct axis *axis, struct box area);

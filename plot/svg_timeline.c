@@ -74,10 +74,12 @@ static void draw_level(struct buf *out, const struct lane *lane, unsigned ink)
     buf_puts(out, "\"/>\n");
 }
 
-static void draw_events(struct buf *out, const struct lane *lane, unsigned ink)
+/* Spans are wide, and would be heavy in the solid ink that a single event needs. */
+static void draw_columns(struct buf *out, const struct lane *lane, unsigned ink, bool are_spans)
 {
     svg_begin(out, "path", ink);
-    buf_puts(out, " fill=\"currentColor\" fill-opacity=\".85\" d=\"");
+    buf_printf(out, " fill=\"currentColor\" fill-opacity=\"%s\"%s d=\"", are_spans ? ".28" : ".85",
+               are_spans ? " stroke=\"currentColor\"" : "");
     add_columns(out, lane);
     buf_puts(out, "\"/>\n");
 }
@@ -134,7 +136,10 @@ static void draw_lane(struct buf *out, const struct chart *chart, const struct s
     if (filled) {
         svg_text(out, area.x + area.width, area.y - 6, INFINITY, highest.text, peak_font);
         draw_y_axis(out, &lane);
-        (series->is_level ? draw_level : draw_events)(out, &lane, series->ink);
+        if (series->is_level)
+            draw_level(out, &lane, series->ink);
+        else
+            draw_columns(out, &lane, series->ink, !series->source.bin);
         if ((double)filled * SPARSE_SPACING <= area.width)
             draw_dots(out, &lane, series->ink);
     }

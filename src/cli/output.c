@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -18,6 +19,25 @@ static const char *file_path(const struct options *options)
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return S_ISREG(a->st_mode) && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool folder_holds(const char *path, const struct stat *file)
+{
+    DIR *folder = opendir(path);
+    bool found = false;
+    for (const struct dirent *entry; folder && !found && (entry = readdir(folder));) {
+        struct stat status;
+        found =
+            fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && is_same_file(file, &status);
+    }
+    if (folder)
+        closedir(folder);
+    return found;
+}
+
 bool output_spares(const struct options *options, const char *input_path, struct error *err)
 {
     const char *path = file_path(options);
@@ -28,8 +48,8 @@ bool output_spares(const struct options *options, const char *input_path, struct
     bool same = strcmp(path, input_path) == 0;
     if (stat(path, &output) == 0 && (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input)
                                                                   : stat(input_path, &input)) == 0)
-        same = S_ISREG(output.st_mode) && output.st_dev == input.st_dev &&
-               output.st_ino == input.st_ino;
+        same = S_ISDIR(input.st_mode) ? folder_holds(input_path, &output)
+                                      : is_same_file(&output, &input);
     return !same || fail(err, "%s: is an input, and would be lost; give -o another name", path);
 }
 

@@ -18,14 +18,17 @@ static const char style_sheet[] =
     ".finding{padding-left:12px;border-left:3px solid var(--alert)}\n"
     ".finding span{display:block;font-size:14px;color:var(--faint)}\n"
     "h3{margin:28px 0 -10px;font-size:15px}\n"
-    ".table{margin:14px 0 8px;overflow-x:auto}\n"
+    /* A shadow at the edge tells that a table scrolls; paper covers it at the table's end. */
+    ".table{margin:14px 0 8px;overflow-x:auto;background:"
+    "linear-gradient(var(--paper),var(--paper)) right/16px 100% no-repeat local,"
+    "linear-gradient(90deg,#8880,#8887) right/12px 100% no-repeat}\n"
     "table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:3px 0 3px 24px;border-bottom:1px solid var(--rule);text-align:right;"
     "vertical-align:baseline;white-space:nowrap}\n"
-    "th{border-color:var(--faint);font-weight:400;color:var(--faint)}\n"
+    "th{border-color:var(--faint);font-weight:400}\n"
     "th:first-child,td:first-child{padding-left:0}\n"
     ".text{text-align:left;white-space:pre}\n"
-    ".long{min-width:16em;white-space:pre-wrap}\n"
+    ".long{min-width:10em;white-space:pre-wrap}\n"
     ".bold{font-weight:700}\n"
     ".bar{width:110px;height:10px}\n"
     ".bar div{min-width:1px;height:100%;background:currentColor}\n"
@@ -68,13 +71,23 @@ static void add_head(struct buf *out, const struct page *page)
     buf_printf(out, "}\n%s</style>\n</head>\n", style_sheet);
 }
 
-static void add_cell(struct buf *out, enum column_kind kind, const struct table_cell *cell)
+/* A phone leaves out the least wanted columns. */
+static const char *classes_of(const struct table_column *column)
 {
-    enum { WRAPPED_FROM_BYTES = 36 };
+    if (column->rank >= RANK_LUXURY)
+        return column->kind == COLUMN_NUMBER ? " desk" : " text desk";
+    return column->kind == COLUMN_NUMBER ? "" : " text";
+}
+
+static void add_cell(struct buf *out, const struct table_column *column,
+                     const struct table_cell *cell)
+{
+    enum column_kind kind = column->kind;
+    enum { WRAPPED_FROM_BYTES = 20 };
     bool is_dash = kind == COLUMN_NUMBER && !cell->text;
     bool is_long = kind == COLUMN_TEXT && cell->text && strlen(cell->text) >= WRAPPED_FROM_BYTES;
     buf_printf(out, "<td class=\"i%u%s%s%s\">", is_dash ? INK_FAINT : cell->style & INK_MASK,
-               kind == COLUMN_NUMBER ? "" : " text", is_long ? " long" : "",
+               classes_of(column), is_long ? " long" : "",
                cell->style & STYLE_BOLD && !is_dash ? " bold" : "");
     if (cell->text || is_dash) {
         markup_escape(out, text_of(is_dash ? "–" : cell->text));
@@ -93,8 +106,8 @@ static void add_table(struct buf *out, const struct table *table)
     for (size_t i = 0; i < table->column_count; i++) {
         const struct table_column *column = &table->columns[i];
         if (column_is_shown(table, i)) {
-            add_element(out, column->kind == COLUMN_NUMBER ? "<th>" : "<th class=\"text\">",
-                        column->header, "</th>");
+            buf_printf(out, "<th scope=\"col\" class=\"i%d%s\">", INK_FAINT, classes_of(column));
+            add_element(out, "", column->header, "</th>");
         }
     }
     buf_puts(out, "</tr></thead>\n<tbody>\n");
@@ -102,7 +115,7 @@ static void add_table(struct buf *out, const struct table *table)
         buf_puts(out, "<tr>");
         for (size_t i = 0; i < table->column_count; i++) {
             if (column_is_shown(table, i))
-                add_cell(out, table->columns[i].kind, table_cell(table, row, i));
+                add_cell(out, &table->columns[i], table_cell(table, row, i));
         }
         buf_puts(out, "</tr>\n");
     }
