@@ -1,11 +1,67 @@
 #include "analysis/findings.h"
 
-void findings_collect(struct analysis *analysis, struct findings *list)
+#include "analysis/inquiry.h"
+#include "analysis/remedies.h"
+
+enum { FINDINGS_MAX = 5 };
+
+static const struct {
+    const char *id;
+    void (*find)(struct inquiry *inquiry);
+} rules[FINDING_KIND_COUNT] = {
+    [FINDING_NEAR_OOM] = {"near-oom", find_near_oom},
+    [FINDING_THRASHING] = {"thrashing", find_thrashing},
+    [FINDING_LIVE_GROWTH] = {"live-growth", find_live_growth},
+    [FINDING_SLOW_SYNC] = {"slow-sync", find_slow_sync},
+    [FINDING_GC_HEAVY] = {"gc-heavy", find_gc_heavy},
+    [FINDING_FUTILE] = {"futile-collections", find_futile_collections},
+    [FINDING_LONG_PAUSES] = {"long-pauses", find_long_pauses},
+    [FINDING_FRAGMENTATION] = {"fragmentation", find_fragmentation},
+    [FINDING_EXPLICIT_GC] = {"explicit-gc", find_explicit_gc},
+    [FINDING_LARGE_OBJECTS] = {"large-objects", find_large_objects},
+    [FINDING_CHURN] = {"churn", find_churn},
+};
+
+static void copy_stored(const struct findings *stored, struct findings *list)
 {
-    const struct findings *stored = &analysis->run->stored_findings;
     for (size_t i = 0; i < stored->count; i++) {
         const struct finding *each = &stored->items[i];
         findings_add(list, text_of(each->id), text_of(each->message), text_of(each->remedy));
     }
     list->checked = stored->checked;
+}
+
+/* Remedies are chosen last, so that each can allow for everything else that was found. */
+static void list_findings(const struct inquiry *inquiry, struct findings *list)
+{
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        if (!inquiry_found(inquiry, kind) || list->count == FINDINGS_MAX)
+            continue;
+        const struct evidence *evidence = &inquiry->evidence[kind];
+        const char *remedy = remedy_for(kind, inquiry->run->runtime, inquiry->traits);
+        struct finding *finding = findings_add(list, text_of(rules[kind].id),
+                                               buf_text(&evidence->message), text_of(remedy));
+        finding->quantity = evidence->quantity;
+        finding->row = evidence->row;
+    }
+    list->checked = list->count > 0 || (inquiry->checked && !inquiry->doubtful);
+}
+
+void findings_collect(struct analysis *analysis, struct findings *list)
+{
+    const struct run *run = analysis->run;
+    if (run->stored_findings.count || run->stored_findings.checked) {
+        copy_stored(&run->stored_findings, list);
+        return;
+    }
+    struct inquiry inquiry;
+    inquiry_init(&inquiry, analysis);
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        if (remedy_for(kind, run->runtime, 0))
+            rules[kind].find(&inquiry);
+    }
+    note_costs(&inquiry);
+    if (!analysis->interrupted)
+        list_findings(&inquiry, list);
+    inquiry_free(&inquiry);
 }

@@ -1,0 +1,190 @@
+/* The finding that what major collections leave behind keeps growing. */
+#include <math.h>
+
+#include "analysis/inquiry.h"
+#include "analysis/timeline.h"
+#include "analysis/trend.h"
+#include "base/mem.h"
+
+/* What survived each major collection, or their mean in each interval. */
+struct retention {
+    enum quantity quantity;
+    const double *intervals; /* NULL where it comes from records */
+    bool timed;
+    struct trend trend;
+    size_t last;        /* the row or interval of the last value */
+    size_t before_last; /* and of the one before */
+};
+
+static void retain(struct retention *retention, size_t index, double value)
+{
+    trend_add(&retention->trend, index, value);
+    retention->before_last = retention->last;
+    retention->last = index;
+}
+
+/* Leaves out the last few major collections if the heap collapses in them, as it does at exit. */
+static size_t rows_before_collapse(const struct inquiry *inquiry, enum quantity quantity)
+{
+    enum { COLLAPSE_MAX = 4 };
+    const struct run *run = inquiry->run;
+    size_t end = inquiry->exit_row;
+    size_t left = COLLAPSE_MAX - size_min(run->records.count - end, COLLAPSE_MAX);
+    if (run->without_exit || run->cut_off)
+        return end;
+    double highest_after = NAN;
+    size_t row_after = end;
+    for (size_t row = end; row-- > 0;) {
+        if (!inquiry_is_major(inquiry, row))
+            continue;
+        double value = records_value(&run->records, quantity, row);
+        if (highest_after < value / 2)
+            end = row_after;
+        if (left-- == 0)
+            break;
+        highest_after = fmax(highest_after, value);
+        row_after = row;
+    }
+    return end;
+}
+
+static void read_records(struct inquiry *inquiry, struct retention *retention)
+{
+    const struct records *records = &inquiry->run->records;
+    size_t end = rows_before_collapse(inquiry, retention->quantity);
+    double values[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        if (inquiry->oldest != GEN_ALL &&
+            !memchr(records->generations + block.first, inquiry->oldest, block.count))
+            continue;
+        records_read(records, retention->quantity, block, values);
+        for (size_t i = 0, row = block.first; i < block.count && row < end; i++, row++) {
+            if (inquiry_is_major(inquiry, row) && !isnan(values[i]))
+                retain(retention, row, values[i]);
+        }
+    }
+}
+
+static void read_retention(struct inquiry *inquiry, struct retention *retention)
+{
+    const struct run *run = inquiry->run;
+    const enum quantity choices[] = {inquiry->habits->retention, Q_LIVE, Q_SURVIVORS};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (records_have(&run->records, choices[i])) {
+            retention->quantity = choices[i];
+            read_records(inquiry, retention);
+            return;
+        }
+    }
+    retention->quantity = Q_LIVE;
+    retention->intervals = intervals_find(&run->intervals, metric_of(GEN_ALL, Q_LIVE, STAT_MEAN));
+    for (size_t i = 0; retention->intervals && i < run->intervals.count; i++) {
+        if (!isnan(retention->intervals[i]))
+            retain(retention, i, retention->intervals[i]);
+    }
+}
+
+static bool is_timed(const struct run *run, const struct retention *retention)
+{
+    if (!retention->intervals)
+        return run_has_time_axis(run);
+    for (size_t i = 0; i < run->intervals.count; i++) {
+        if (run->intervals.ends_ns[i] == TIME_NONE)
+            return false;
+    }
+    return true;
+}
+
+/* Seconds into the run, or else the number of the collection or the sample. */
+static double x_of(const struct run *run, const struct retention *retention, size_t index)
+{
+    if (!retention->intervals)
+        return timeline_x(run, index);
+    return retention->timed ? (double)run->intervals.ends_ns[index] / 1e9 : (double)index + 1;
+}
+
+/* Minor collections give an upper bound on live data, which can show that growth has ended. */
+static bool bound_keeps_rising(struct inquiry *inquiry, const struct retention *retention,
+                               const struct trend_point *from)
+{
+    struct rows after = {retention->last, inquiry->exit_row - retention->last};
+    if (after.count <= inquiry->exit_row / 4)
+        return true;
+    double level = records_value(&inquiry->run->records, retention->quantity, retention->last);
+    double gain = timeline_max(inquiry->analysis, Q_LIVE_BOUND, GEN_ALL, after) - level;
+    double rise_per_row = (level - from->value) / (double)(retention->last - from->index);
+    return gain >= 0.4 * rise_per_row * (double)after.count;
+}
+
+/*
+ * A heap that has stopped growing sets off no more major collections, so its plateau shows only as
+ * a long silence after the last one. While it grows, each gap is about twice the last at most.
+ */
+static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *retention,
+                             const struct trend_point *from)
+{
+    const struct run *run = inquiry->run;
+    double end = timeline_span(run).high;
+    if (retention->intervals)
+        end = x_of(run, retention, run->intervals.count - 1);
+    else if (inquiry->exit_row < run->records.count)
+        end = timeline_x(run, inquiry->exit_row);
+    double last = x_of(run, retention, retention->last);
+    double silence = end - last;
+    double length = end - retention->trend.points->x;
+    bool is_overdue = silence > 2.5 * (last - x_of(run, retention, retention->before_last));
+    if (retention->intervals || !records_have(&run->records, Q_LIVE_BOUND))
+        return !is_overdue || silence <= length / 3;
+    return (!is_overdue || silence <= 0.8 * length) && bound_keeps_rising(inquiry, retention, from);
+}
+
+static void report_growth(struct inquiry *inquiry, const struct retention *retention,
+                          const struct trend_point *from, const struct trend_point *to)
+{
+    enum unit unit = quantity_info(retention->quantity)->unit;
+    struct buf *message = inquiry_report(inquiry, FINDING_LIVE_GROWTH, retention->quantity,
+                                         retention->intervals ? NO_ROW : to->index);
+    buf_printf(message, "What survives %s keeps growing: from %s to %s%s ",
+               inquiry_collections(inquiry, inquiry->oldest).text,
+               format_value(from->value, unit).text, format_value(to->value, unit).text,
+               unit == UNIT_OBJECTS ? " objects" : "");
+    if (retention->timed) {
+        buf_printf(message, "in %s.", format_value(to->x - from->x, UNIT_SECONDS).text);
+    } else {
+        buf_printf(message, "between %s %s and %s.",
+                   retention->intervals ? "samples" : "collections", format_count(from->x).text,
+                   format_count(to->x).text);
+    }
+}
+
+void find_live_growth(struct inquiry *inquiry)
+{
+    enum { LEAST_OBJECTS = 25000, LEAST_MIB = 10, APP_START_S = 30 };
+    const struct run *run = inquiry->run;
+    if (run->pooled_count > 1 || run->generations_guessed)
+        return;
+    struct retention retention = {0};
+    struct trend *trend = &retention.trend;
+    read_retention(inquiry, &retention);
+    trend_finish(trend);
+    if (trend->count < TREND_FEWEST)
+        return;
+    inquiry->checked = true;
+    retention.timed = is_timed(run, &retention);
+    for (size_t i = 0; i < trend->count; i++)
+        trend->points[i].x = x_of(run, &retention, trend->points[i].index);
+
+    bool in_objects = quantity_info(retention.quantity)->unit == UNIT_OBJECTS;
+    bool heap_full = inquiry->traits & TRAIT_HEAP_FULL;
+    const struct trend_point *to = &trend->points[trend->count - 1];
+    const struct trend_point *from = trend_rise(
+        trend, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_MIB * MIB, heap_full});
+    if (!from)
+        return;
+    double length = to->x - from->x;
+    bool is_starting = inquiry->habits->runs_are_apps && retention.timed && length < APP_START_S;
+    if (heap_full || (!is_starting && lasts_to_the_end(inquiry, &retention, from))) {
+        inquiry->traits |= TRAIT_GROWING;
+        report_growth(inquiry, &retention, from, to);
+    }
+}
