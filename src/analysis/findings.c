@@ -50,7 +50,8 @@ static void list_findings(const struct inquiry *inquiry, struct findings *list)
 void findings_collect(struct analysis *analysis, struct findings *list)
 {
     const struct run *run = analysis->run;
-    if (run->stored_findings.count || run->stored_findings.checked) {
+    /* A stored report is not judged again: without its rows, the shutdown cannot be left out. */
+    if (strings_contain(&run->formats, "gcplot-json")) {
         copy_stored(&run->stored_findings, list);
         return;
     }

@@ -6,6 +6,12 @@
 #include "analysis/trend.h"
 #include "base/mem.h"
 
+/*
+ * A heap that has stopped growing sets off no more major collections, so its plateau shows only as
+ * a silence after the last one. While it grows, no gap is this many times the one before.
+ */
+#define OVERDUE 2.5
+
 /* What survived each major collection, or their mean in each interval. */
 struct retention {
     enum quantity quantity;
@@ -103,23 +109,41 @@ static double x_of(const struct run *run, const struct retention *retention, siz
     return retention->timed ? (double)run->intervals.ends_ns[index] / 1e9 : (double)index + 1;
 }
 
-/* Minor collections give an upper bound on live data, which can show that growth has ended. */
-static bool bound_keeps_rising(struct inquiry *inquiry, const struct retention *retention,
-                               const struct trend_point *from)
+/* The most that minor collections can have added to the last major one's level, or NaN. */
+static double most_gained_since(struct inquiry *inquiry, size_t last, double level)
 {
-    struct rows after = {retention->last, inquiry->exit_row - retention->last};
-    if (after.count <= inquiry->exit_row / 4)
-        return true;
-    double level = records_value(&inquiry->run->records, retention->quantity, retention->last);
-    double gain = timeline_max(inquiry->analysis, Q_LIVE_BOUND, GEN_ALL, after) - level;
-    double rise_per_row = (level - from->value) / (double)(retention->last - from->index);
-    return gain >= 0.4 * rise_per_row * (double)after.count;
+    const struct records *records = &inquiry->run->records;
+    struct rows after = {last + 1, inquiry->exit_row - last - 1};
+    if (records_have(records, Q_LIVE_BOUND))
+        return timeline_max(inquiry->analysis, Q_LIVE_BOUND, GEN_ALL, after) - level;
+    /* Where the live data is of a kind that gets copied, so is whatever joins it. */
+    if (!(records_value(records, Q_COPIED, last) >= level / 2))
+        return NAN;
+    double total = 0;
+    double copied[RECORDS_BLOCK];
+    for (struct rows block = {after.first, 0}; inquiry_next_block(inquiry, &block);) {
+        records_read(records, Q_COPIED, block, copied);
+        for (size_t i = 0; i < block.count; i++)
+            total += copied[i];
+    }
+    return total;
 }
 
-/*
- * A heap that has stopped growing sets off no more major collections, so its plateau shows only as
- * a long silence after the last one. While it grows, each gap is about twice the last at most.
- */
+/* For a collector that runs after so many bytes, whose count is a better clock than time. */
+static bool lasts_by_count(struct inquiry *inquiry, const struct retention *retention,
+                           const struct trend_point *from)
+{
+    size_t last = retention->last;
+    size_t silence = inquiry->exit_row - last;
+    if (silence <= inquiry->exit_row / 4)
+        return true;
+    if ((double)silence > OVERDUE * (double)(last - retention->before_last))
+        return false;
+    double level = records_value(&inquiry->run->records, retention->quantity, last);
+    double expected = (level - from->value) * (double)silence / (double)(last - from->index);
+    return !(most_gained_since(inquiry, last, level) < 0.4 * expected);
+}
+
 static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *retention,
                              const struct trend_point *from)
 {
@@ -130,12 +154,11 @@ static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *re
     else if (inquiry->exit_row < run->records.count)
         end = timeline_x(run, inquiry->exit_row);
     double last = x_of(run, retention, retention->last);
-    double silence = end - last;
-    double length = end - retention->trend.points->x;
-    bool is_overdue = silence > 2.5 * (last - x_of(run, retention, retention->before_last));
-    if (retention->intervals || !records_have(&run->records, Q_LIVE_BOUND))
-        return !is_overdue || silence <= length / 3;
-    return (!is_overdue || silence <= 0.8 * length) && bound_keeps_rising(inquiry, retention, from);
+    double silent_share = (end - last) / (end - retention->trend.points->x);
+    bool is_overdue = end - last > OVERDUE * (last - x_of(run, retention, retention->before_last));
+    if (retention->intervals || !records_have(&run->records, Q_ALLOCATED))
+        return !is_overdue || silent_share <= 1.0 / 3;
+    return (!is_overdue || silent_share <= 0.8) && lasts_by_count(inquiry, retention, from);
 }
 
 static void report_growth(struct inquiry *inquiry, const struct retention *retention,

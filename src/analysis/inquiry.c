@@ -117,7 +117,7 @@ bool inquiry_next_block(struct inquiry *inquiry, struct rows *block)
     struct analysis *analysis = inquiry->analysis;
     block->first += block->count;
     block->count = size_min(RECORDS_BLOCK, inquiry->exit_row - block->first);
-    if (interrupted_at(analysis->interrupt, block->first))
+    if (interrupted_at(analysis->interrupt, block->first - block->first % RECORDS_BLOCK))
         analysis->interrupted = true;
     return block->count > 0 && !analysis->interrupted;
 }

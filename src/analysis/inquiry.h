@@ -106,7 +106,7 @@ struct label inquiry_place(const struct inquiry *inquiry, size_t row);
 struct label format_share(double share);
 
 /*
- * Steps through the rows before the shutdown, in blocks for records_read. Start with zeroed rows.
+ * Steps through the rows before the shutdown, in blocks for records_read. Start with a count of 0.
  * False at the end, or when interrupted.
  */
 bool inquiry_next_block(struct inquiry *inquiry, struct rows *block);

@@ -65,15 +65,21 @@ static double slope_of(const struct trend_point *points, size_t count)
     return pairs ? slopes[(pairs - 1) / 2] : 0;
 }
 
-/* A warm-up slows down: its last quarter is far flatter than the whole. */
-static bool is_still_rising(const struct trend_point *points, size_t count)
+/* How fast the last part of the points rises, where 1 is as fast as all of them do. */
+static double pace_of_last(const struct trend_point *points, size_t count, double part)
 {
     const struct trend_point *last = &points[count - 1];
     double length = last->x - points->x;
     size_t first = count - 2;
-    while (first > 0 && points[first - 1].x >= last->x - length / 4)
+    while (first > 0 && points[first - 1].x >= last->x - length * part)
         first--;
-    return slope_of(points + first, count - first) * length >= 0.4 * (last->value - points->value);
+    return slope_of(points + first, count - first) * length / (last->value - points->value);
+}
+
+/* A warm-up slows down, by degrees or all at once. */
+static bool is_still_rising(const struct trend_point *points, size_t count)
+{
+    return pace_of_last(points, count, 0.5) >= 0.65 && pace_of_last(points, count, 0.25) >= 0.4;
 }
 
 /* base is the level to pass. The fewer the points, the more is asked of them. */
@@ -90,7 +96,6 @@ static bool rises(const struct trend_point *points, size_t count, double base,
 
 const struct trend_point *trend_rise(const struct trend *trend, struct rise_terms terms)
 {
-    enum { FEWEST_LATE = 8 };
     const struct trend_point *points = trend->points;
     size_t count = trend->count;
     if (count < TREND_FEWEST)
@@ -101,11 +106,11 @@ const struct trend_point *trend_rise(const struct trend *trend, struct rise_term
     /* A rise that starts late must pass all before it, or it is only the last tooth of a saw. */
     double length = points[count - 1].x - points->x;
     double peak = points->value;
-    for (size_t first = 1; first + FEWEST_LATE <= count; first++) {
+    for (size_t first = 1; first + TREND_FEWEST <= count; first++) {
         peak = fmax(peak, points[first].value);
         if (points[count - 1].x - points[first].x < length / 5)
             break;
-        if (first % (count / FEWEST_LATE) == 0 && rises(points + first, count - first, peak, terms))
+        if (first % (1 + count / 12) == 0 && rises(points + first, count - first, peak, terms))
             return points + first;
     }
     return NULL;

@@ -1,0 +1,366 @@
+"""Findings: each rule speaks when it should, with the right evidence, and is silent otherwise."""
+import json
+import math
+import random
+import textwrap
+
+import pytest
+
+from harness import SAMPLES, gcplot, only_run, runs
+
+MIB = 2 ** 20
+
+
+def recording(runtime, rows, wall=None, flags="", extra=""):
+    """gcplot's own CSV for one run. Each row is a dict of columns."""
+    columns = sorted({name for row in rows for name in row})
+    lines = ["#gcplot-csv,version=1", ",".join(["run", *columns]),
+             f"#run,run=0,execution=0,runtime={runtime},flags={flags}"]
+    lines += [",".join(["0", *(str(row.get(name, "")) for name in columns)]) for row in rows]
+    lines.append("#end,run=0" + (f",elapsed={wall}" if wall else ""))
+    return "\n".join(lines) + "\n" + extra
+
+
+def found(*args, stdin=b""):
+    return {each["id"]: each for each in only_run(*args, stdin=stdin)["findings"]}
+
+
+def text_report(stdin):
+    return gcplot("report", "-", stdin=stdin).stdout
+
+
+@pytest.mark.parametrize("sample, present, absent", [
+    ("cpython/black-stdlib.csv", {"futile-collections", "long-pauses"}, {"live-growth"}),
+    ("cpython/leak.csv", {"live-growth", "gc-heavy"}, {"futile-collections"}),
+    ("cpython/steady.csv", {"gc-heavy"}, {"live-growth", "futile-collections", "long-pauses"}),
+    ("cpython/threshold-before.csv", {"futile-collections"}, set()),
+    ("cpython/threshold-after.csv", set(), {"futile-collections", "long-pauses", "gc-heavy"}),
+    ("ghc/tuning/A1m-1.txt", {"gc-heavy"}, {"long-pauses"}),
+    ("ghc/tuning/A64m-3.txt", set(), {"gc-heavy"}),
+    ("ghc/trace-leak.txt", {"live-growth", "long-pauses"}, set()),
+    ("ghc/trace-leak-fixed.txt", set(), {"live-growth", "long-pauses", "gc-heavy"}),
+    ("ghc/batch.eventlog", {"gc-heavy"}, {"live-growth", "fragmentation", "slow-sync"}),
+    ("ghc/pinned.eventlog", {"fragmentation"}, {"live-growth"}),
+    ("ghc/sync.eventlog", {"slow-sync"}, {"fragmentation"}),
+    ("ghc/rtsstats-new-fields.txt", {"slow-sync"}, {"live-growth"}),
+    ("art/leak-to-oom-studio.log", {"near-oom", "live-growth"}, {"churn", "explicit-gc"}),
+    ("art/churn.log", {"churn"}, {"near-oom", "live-growth", "explicit-gc", "large-objects"}),
+    ("art/explicit-xamarin.log", {"explicit-gc"}, {"gc-heavy", "churn"}),
+    ("art/large-objects-flutter-wrapped.log", {"large-objects"}, {"explicit-gc"}),
+    ("julia/gc-1.12.log", {"long-pauses"}, {"thrashing"}),
+])
+def test_samples(sample, present, absent):
+    ids = set(found(SAMPLES / sample))
+    assert present <= ids and not absent & ids
+
+
+@pytest.mark.parametrize("folder", ["cpython", "ghc", "art", "julia"])
+def test_findings_are_few_short_and_never_repeat_a_remedy(folder):
+    files = [path for path in (SAMPLES / folder).glob("*.*") if path.name != "README.md"]
+    for run in runs(*files):
+        remedies = [each["remedy"] for each in run["findings"]]
+        assert len(set(remedies)) == len(remedies) <= 5
+        for each in run["findings"]:
+            assert 1 <= len(textwrap.wrap(each["remedy"], 76)) <= 2, each
+            assert 1 <= len(textwrap.wrap(each["message"], 78)) <= 2, each
+
+
+def test_the_gravest_finding_comes_first():
+    assert list(found(SAMPLES / "art/leak-to-oom-studio.log"))[:2] == ["near-oom", "live-growth"]
+
+
+@pytest.mark.parametrize("sample", ["cpython/leak.csv", "cpython/threshold-after.csv"])
+def test_a_stored_report_keeps_its_findings_and_gains_none(sample):
+    stored = gcplot("report", "--format", "json", SAMPLES / sample).stdout
+    assert only_run(stdin=stored)["findings"] == json.loads(stored)["runs"][0]["findings"]
+
+
+# Growth. A shape gives the MiB that are live at x, from 0 to 1 through the run.
+
+def levels(shape, count, noise=0.0, seed=0):
+    rng = random.Random(seed)
+    return [shape(i / (count - 1)) * (1 + rng.uniform(-noise, noise)) for i in range(count)]
+
+
+def majors(mebibytes):
+    return [{"generation": "gen1", "elapsed": i + 1, "pause": 0.001, "live": round(size * MIB)}
+            for i, size in enumerate(mebibytes)]
+
+
+def grows(mebibytes, runtime="ghc", flags="without_exit", wall=None):
+    return "live-growth" in found(stdin=recording(runtime, majors(mebibytes), wall, flags))
+
+
+HEALTHY = {
+    "steady": lambda x: 100,
+    "warm-up, then a plateau": lambda x: 10 + 190 * min(x / 0.3, 1),
+    "a long warm-up": lambda x: 10 + 190 * min(x / 0.7, 1),
+    "a cache that fills": lambda x: 210 - 200 * math.exp(-4 * x),
+    "sawtooth": lambda x: 50 + 150 * (x * 4.999 % 1),
+    "two teeth": lambda x: 50 + 150 * (x * 1.999 % 1),
+    "one step up": lambda x: 100 if x < 0.6 else 200,
+    "a last spike": lambda x: 100 if x < 0.97 else 300,
+    "shrinking": lambda x: 200 - 100 * x,
+    "too small to matter": lambda x: 1 + 4 * x,
+}
+LEAKING = {
+    "leak": lambda x: 20 + 200 * x,
+    "slow leak": lambda x: 200 + 70 * x,
+    "leak after a warm-up": lambda x: 10 + 190 * min(x / 0.1, 1) + 100 * x,
+    "late leak": lambda x: 100 + 400 * max(x - 0.6, 0),
+    "doubling": lambda x: 2 ** (8 * x),
+}
+
+
+@pytest.mark.parametrize("name", HEALTHY)
+@pytest.mark.parametrize("count", [12, 50, 3000])
+def test_healthy_shapes_do_not_grow(name, count):
+    assert not any(grows(levels(HEALTHY[name], count, 0.03, seed)) for seed in range(3))
+
+
+@pytest.mark.parametrize("name", LEAKING)
+@pytest.mark.parametrize("count", [50, 3000])
+def test_leaking_shapes_grow(name, count):
+    assert all(grows(levels(LEAKING[name], count, 0.01, seed)) for seed in range(3))
+
+
+def test_heavy_noise_is_not_growth():
+    assert not any(grows(levels(lambda x: 100, 8, 0.5, seed)) for seed in range(20))
+
+
+def test_a_leak_shows_beneath_a_sawtooth():
+    assert grows([50 + i / 10 + 20 * (i % 10) for i in range(1000)])
+
+
+def test_growth_needs_five_major_collections_before_exit():
+    assert grows([10, 20, 30, 40, 50])
+    assert not grows([10, 20, 30, 40])
+    assert not grows([10, 20, 30, 40, 50], flags="")
+
+
+def test_a_collapse_at_exit_does_not_hide_growth():
+    sizes = [20, 40, 60, 80, 100, 120, 140, 160, 180, 200, 220, 240, 30, 3, 1]
+    finding = found(stdin=recording("custom", majors(sizes)))["live-growth"]
+    assert "keeps growing: from 20.0 MiB to 240 MiB in 11.0 s" in finding["message"]
+    assert not grows(sizes, flags="without_exit")
+
+
+def test_growth_that_ended_long_before_the_run_is_a_warm_up():
+    sizes = [10, 20, 30, 40, 50, 60]
+    assert grows(sizes, wall=7)
+    assert not grows(sizes, wall=60)
+
+
+@pytest.mark.parametrize("gain, expected", [(1, True), (0, False)])
+def test_minor_collections_tell_whether_growth_went_on(gain, expected):
+    rows = [{"generation": "gen1", "live": i * MIB} if i in (4, 8, 16, 32, 64) else
+            {"generation": "gen0", "live_bound": (i if i < 64 else 64 + gain * (i - 64)) * MIB}
+            for i in range(1, 120)]
+    log = recording("ghc", [{**row, "allocated": MIB, "pause": 0.001} for row in rows])
+    assert ("live-growth" in found(stdin=log)) == expected
+
+
+def test_an_app_that_is_starting_is_not_growing():
+    def app(count):
+        rows = [{**row, "generation": "full"} for row in majors(levels(LEAKING["leak"], count))]
+        return found(stdin=recording("art", rows))
+    assert "live-growth" not in app(15) and "live-growth" in app(60)
+
+
+def test_pooled_runs_have_no_trend(tmp_path):
+    for size in range(1, 9):
+        (tmp_path / f"{size}.csv").write_text(
+            recording("ghc", majors([size * 50] * 3), flags="without_exit"))
+    assert "live-growth" not in found("--merge", *sorted(tmp_path.iterdir()))
+
+
+@pytest.mark.parametrize("gain, expected", [(10 * MIB, True), (0, False)])
+def test_growth_is_found_in_samples_of_counters(gain, expected):
+    lives = [50 * MIB + gain * i for i in range(10)]
+    log = "".join(
+        f"RTSStats {{gcs = {n * 10}, major_gcs = {n}, cumulative_live_bytes = {sum(lives[:n])}, "
+        f"gc_elapsed_ns = {n * 1000}, elapsed_ns = {n * 10 ** 9}, gc = GCDetails "
+        "{gcdetails_gen = 0}}\n" for n in range(1, 11))
+    assert ("live-growth" in found(stdin=log)) == expected
+
+
+# Time.
+
+def python_rows(count=500, pause=0.002, collected=0, examined=700, step=0.01):
+    return [{"generation": "gen0", "elapsed": round(i * step, 6), "pause": pause,
+             "examined": examined, "collected": collected} for i in range(count)]
+
+
+def exit_row(at):
+    return {"generation": "gen2", "elapsed": at, "pause": 3, "examined": 9000, "collected": 9000}
+
+
+def test_heavy_gives_the_share_and_the_generation():
+    finding = found(stdin=recording("cpython", python_rows(collected=350), wall=5))["gc-heavy"]
+    assert "20% of the run, 100% of that in gen0" in finding["message"]
+    assert "free 50%" in finding["message"]
+
+
+def test_no_higher_threshold_where_collections_free_much():
+    findings = found(stdin=recording("cpython", python_rows(collected=350), wall=5))
+    assert list(findings) == ["gc-heavy"]
+    assert "cycles" in findings["gc-heavy"]["remedy"]
+    assert "threshold" not in findings["gc-heavy"]["remedy"]
+
+
+def test_futile_collections_get_the_threshold_once():
+    rows = python_rows()
+    for row in rows[::10]:
+        row["collected"] = 70
+    findings = found(stdin=recording("cpython", rows, wall=5))
+    assert findings["futile-collections"]["message"] == (
+        "500 gen0 collections freed 1% of the objects they examined. 90% of them freed nothing.")
+    assert ["set_threshold" in each["remedy"] for each in findings.values()] == [False, True]
+
+
+def test_a_threshold_that_is_high_already_is_not_advised():
+    findings = found(stdin=recording("cpython", python_rows(examined=50000), wall=5))
+    assert "set_threshold" not in findings["futile-collections"]["remedy"]
+
+
+def test_futile_without_object_counts():
+    assert "futile-collections" in found(stdin=recording("cpython", python_rows(examined="")))
+
+
+@pytest.mark.parametrize("rows, wall", [
+    (python_rows(count=50, pause=0.004), 5), (python_rows(pause=0.0001), 5), (python_rows(), 600)])
+def test_futile_collections_that_are_few_or_cheap_do_not_count(rows, wall):
+    assert not found(stdin=recording("cpython", rows, wall))
+
+
+def test_the_collection_at_exit_sets_off_nothing():
+    rows = python_rows(pause=0.0001) + [exit_row(5)]
+    assert not found(stdin=recording("cpython", rows, wall=8))
+    for flag in ("without_exit", "cut_off"):
+        assert {"gc-heavy", "long-pauses"} <= set(found(stdin=recording("cpython", rows, 8, flag)))
+
+
+def test_the_exits_inside_a_pool_set_off_nothing(tmp_path):
+    for name in "abc":
+        rows = python_rows(pause=0.0001, collected=350) + [exit_row(5)]
+        (tmp_path / name).write_text(recording("cpython", rows, wall=8))
+    assert not found("--merge", *tmp_path.iterdir())
+
+
+def test_a_short_span_is_neither_heavy_nor_called_healthy():
+    log = recording("cpython", python_rows(count=80, pause=0.004, collected=350))
+    assert not found(stdin=log)
+    assert "Nothing stands out" not in text_report(log)
+
+
+def test_only_a_run_that_could_be_judged_is_called_healthy():
+    healthy = python_rows(pause=0.0001)
+    assert "Nothing stands out" in text_report(recording("cpython", healthy, wall=5))
+    assert "Nothing stands out" not in text_report(recording("cpython", healthy[:2]))
+
+
+@pytest.mark.parametrize("parts, expected", [
+    ("9.00 M allocations: 900.000 MiB, 40.00% gc time", "Allocate less"),
+    ("99.00% gc time", "GC.gc()"),
+    ("9.00 M allocations: 900.000 MiB, 40.00% gc time, 95.00% compilation time", None),
+    ("9.00 M allocations: 900.000 MiB, 4.00% gc time", None),
+])
+def test_julia_timings(parts, expected):
+    finding = found(stdin=f"  2.000000 seconds ({parts})\n").get("gc-heavy")
+    assert expected in finding["remedy"] if expected else finding is None
+
+
+@pytest.mark.parametrize("long_ones, expected", [
+    ({7: 0.15}, None),
+    ({0: 0.9}, None),
+    ({7: 0.25}, "One pause took 250 ms (gen0), in collection 8."),
+    ({3: 0.11, 7: 0.15},
+     "2 pauses passed 100 ms. The longest took 150 ms (gen0), in collection 8."),
+])
+def test_long_pauses(long_ones, expected):
+    rows = [{"generation": "gen0", "pause": long_ones.get(i, 0.001)} for i in range(20)]
+    finding = found(stdin=recording("cpython", rows)).get("long-pauses", {})
+    assert finding.get("message") == expected
+
+
+def test_a_long_pause_includes_the_wait_for_threads():
+    rows = [{"generation": f"gen{i % 2}", "pause": 0.01, "sync": 0.3 if i == 4 else 0}
+            for i in range(10)]
+    finding = found(stdin=recording("ghc", rows))["long-pauses"]
+    assert "310 ms" in finding["message"] and "wait" in finding["remedy"]
+
+
+@pytest.mark.parametrize("sync, expected", [(0.03, "-fno-omit-yields"), (0.008, "-N"), (0.002, "")])
+def test_slow_sync(sync, expected):
+    rows = [{"generation": "gen0", "elapsed": i / 20, "pause": 0.01, "sync": sync}
+            for i in range(100)]
+    finding = found(stdin=recording("ghc", rows, wall=5)).get("slow-sync")
+    assert expected in finding["remedy"] if expected else finding is None
+
+
+# Memory.
+
+@pytest.mark.parametrize("live, unused, expected", [
+    (2, [80] * 8, True),
+    (2, [80] * 3 + [2] * 5, False),
+    (80, [80] * 8, False),
+    (2, [800 * 0.8 ** i for i in range(20)], False),
+    (0.1, [4] * 8, False),
+])
+def test_fragmentation_is_unused_heap_that_stays(live, unused, expected):
+    rows = [{**row, "fragmentation": round(size * MIB)}
+            for row, size in zip(majors([live] * len(unused)), unused)]
+    assert ("fragmentation" in found(stdin=recording("ghc", rows))) == expected
+
+
+@pytest.mark.parametrize("tight, expected", [(8, True), (3, False)])
+def test_thrashing(tight, expected):
+    log = "".join(
+        "\nGC: pause 50.00ms. collected 1.000000MB. full \nHeap stats: bytes_mapped 900.00 MB, "
+        f"bytes_resident 900.00 MB,\nheap_size {size}.00 MB, heap_target 800.00 MB, "
+        "Fragmentation 0.900\n" for size in [400] * 5 + [810] * tight)
+    finding = found(stdin=log).get("thrashing")
+    assert "--heap-size-hint" in finding["remedy"] if expected else finding is None
+
+
+# Android, whose log holds only the slow and the explicit collections.
+
+def logcat(count, gap_s, cause="Background", freed="8MB", large="0B", pause="1ms", start_s=0):
+    def line(at):
+        return (f"03-14 {9 + at // 3600:02.0f}:{at // 60 % 60:02.0f}:{at % 60:06.3f}  4312  4321 I "
+                f"example.app: {cause} concurrent copying GC freed 1000({freed}) AllocSpace "
+                f"objects, 2({large}) LOS objects, 50% free, 20MB/40MB, paused {pause} total "
+                "120ms\n")
+    return "".join(line(start_s + i * gap_s) for i in range(count))
+
+
+def test_a_sample_has_no_share_of_the_time():
+    assert "gc-heavy" not in found(stdin=logcat(100, 0.125, pause="15ms"))
+
+
+def test_explicit_collections_must_be_frequent():
+    assert "40 collections in 78.0 s" in found(stdin=logcat(40, 2, "Explicit"))[
+        "explicit-gc"]["message"]
+    assert not found(stdin=logcat(40, 300, "Explicit"))
+    assert not found(stdin=logcat(5, 2, "Explicit"))
+
+
+def test_churn_must_last():
+    assert "churn" in found(stdin=logcat(200, 0.25))
+    assert "churn" in found(stdin=logcat(200, 0.25) + logcat(10, 300, start_s=100))
+    assert not found(stdin=logcat(35, 0.25) + logcat(10, 300, start_s=100))
+    assert not found(stdin=logcat(200, 5))
+
+
+def test_one_large_buffer_is_not_a_habit():
+    assert "75%" in found(stdin=logcat(20, 5, large="24MB"))["large-objects"]["message"]
+    assert not found(stdin=logcat(20, 5) + logcat(1, 5, large="400MB", start_s=200))
+
+
+def test_a_huge_request_is_told_from_a_full_heap():
+    log = logcat(3, 5) + (
+        '03-14 09:00:20.000  4312  4321 W example.app: Throwing OutOfMemoryError "Failed to '
+        "allocate a 900000000 byte allocation with 20971520 free bytes and 236MB until OOM, "
+        'target footprint 41943040, growth limit 268435456"\n')
+    finding = found(stdin=log)["near-oom"]
+    assert "20.0 MiB of the 256 MiB" in finding["message"] and "huge" in finding["remedy"]
