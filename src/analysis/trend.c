@@ -76,22 +76,22 @@ static double pace_of_last(const struct trend_point *points, size_t count, doubl
     return slope_of(points + first, count - first) * length / (last->value - points->value);
 }
 
-/* A warm-up slows down, by degrees or all at once. */
-static bool is_still_rising(const struct trend_point *points, size_t count)
-{
-    return pace_of_last(points, count, 0.5) >= 0.65 && pace_of_last(points, count, 0.25) >= 0.4;
-}
-
-/* base is the level to pass. The fewer the points, the more is asked of them. */
-static bool rises(const struct trend_point *points, size_t count, double base,
+/*
+ * base is the level to pass. The fewer the points, the more is asked of them. A warm-up slows down,
+ * by degrees or all at once, so the second half must keep least_pace and the end must not be flat.
+ */
+static bool rises(const struct trend_point *points, size_t count, double base, double least_pace,
                   struct rise_terms terms)
 {
     const struct trend_point *last = &points[count - 1];
     double least = fmax(terms.least, base * (count < 16 ? 0.25 : 0.1));
     if (last->value - base < least || steadiness(points, count) < (count < 7 ? 1 : 0.7))
         return false;
-    return terms.may_level_off || (slope_of(points, count) * (last->x - points->x) >= least &&
-                                   is_still_rising(points, count));
+    if (terms.may_level_off)
+        return true;
+    return slope_of(points, count) * (last->x - points->x) >= least &&
+           pace_of_last(points, count, 0.5) >= least_pace &&
+           pace_of_last(points, count, 0.25) >= 0.4;
 }
 
 const struct trend_point *trend_rise(const struct trend *trend, struct rise_terms terms)
@@ -100,17 +100,20 @@ const struct trend_point *trend_rise(const struct trend *trend, struct rise_term
     size_t count = trend->count;
     if (count < TREND_FEWEST)
         return NULL;
-    if (rises(points, count, points->value, terms))
+    if (rises(points, count, points->value, 0.65, terms))
         return points;
 
-    /* A rise that starts late must pass all before it, or it is only the last tooth of a saw. */
+    /*
+     * A rise that starts late must pass all before it, or it is only the last tooth of a saw. Each
+     * further try is another chance for noise, so more pace is asked.
+     */
     double length = points[count - 1].x - points->x;
     double peak = points->value;
     for (size_t first = 1; first + TREND_FEWEST <= count; first++) {
         peak = fmax(peak, points[first].value);
         if (points[count - 1].x - points[first].x < length / 5)
             break;
-        if (first % (1 + count / 12) == 0 && rises(points + first, count - first, peak, terms))
+        if (first % (1 + count / 12) == 0 && rises(points + first, count - first, peak, 0.8, terms))
             return points + first;
     }
     return NULL;
