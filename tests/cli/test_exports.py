@@ -96,7 +96,7 @@ HOSTILE = [
 @pytest.mark.parametrize("name", HOSTILE)
 def test_hostile_text_stays_text(tmp_path, name):
     """As a label and a cause, which hold one line, and as a file's name, without slashes."""
-    field = b'"' + name.replace(b'"', b'""').replace(b"\n", b"\r") + b'"'
+    field = b'"' + re.sub(b"[\r\n]", b"\t", name).replace(b'"', b'""') + b'"'
     header = export("csv", "-", stdin=cpython_csv([(0, 0.001)])).splitlines()[0]
     files = []
     for run, file_name in enumerate([name.replace(b"/", b""), b"plain"]):
