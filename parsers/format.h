@@ -46,8 +46,12 @@ struct format {
     bool (*recognises)(struct text head);
     void (*read)(void *state, struct stream *in, struct sink *out);
 
-    /* For a format that is several files. The path need not exist. */
+    /*
+     * For a format that is several files. The path need not exist. A wildcard or a folder names
+     * them all, in order: is_later_part says whether reading `first` has covered `path` already.
+     */
     bool (*claims_path)(const char *path);
+    bool (*is_later_part)(const char *first, const char *path);
     void (*read_path)(void *state, const char *path, struct sink *out);
 
     /*

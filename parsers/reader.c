@@ -265,8 +265,21 @@ static bool read_by_name(struct job *job, const char *path)
     return false;
 }
 
+static bool was_read_with_last_run(const struct dataset *dataset, const char *path)
+{
+    const struct run *last =
+        dataset->runs.count ? dataset->runs.items[dataset->runs.count - 1] : NULL;
+    for (const struct format *const *each = formats_all(); last && *each; each++) {
+        if ((*each)->is_later_part && strings_contain(&last->formats, (*each)->name))
+            return (*each)->is_later_part(last->source, path);
+    }
+    return false;
+}
+
 bool reader_read_path(struct reader *reader, const char *path, bool follow, struct error *err)
 {
+    if (was_read_with_last_run(reader->dataset, path))
+        return true;
     struct job job = {.reader = reader, .err = err};
     size_t runs_before = reader->dataset->runs.count;
     const char *source = strcmp(path, "-") == 0 ? "stdin" : path;

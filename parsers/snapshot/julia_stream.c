@@ -221,11 +221,19 @@ static bool claims_path(const char *path)
     return has_other_part;
 }
 
+/* In the order of their names, the edges come first. */
+static bool is_later_part(const char *first, const char *path)
+{
+    return text_same(prefix_of(first), prefix_of(path)) && text_ends(text_of(first), ".edges") &&
+           strcmp(first, path) < 0;
+}
+
 const struct format julia_stream_format = {
     .name = "julia-stream",
     .summary = "the four files of Julia's take_heap_snapshot(streaming=true)",
     .runtime = RUNTIME_JULIA,
     .state_size = sizeof(struct reading),
     .claims_path = claims_path,
+    .is_later_part = is_later_part,
     .read_path = read_path,
 };

@@ -97,32 +97,36 @@ void node_describe(struct buf *out, const struct snapshot *snapshot, uint32_t no
     }
 }
 
-static void describe_steps(struct buf *out, const struct snapshot *snapshot,
-                           const struct path *path)
+void step_describe(struct buf *out, const struct snapshot *snapshot, struct step step)
 {
-    for (size_t i = 0; i < path->count; i++) {
+    edge_describe(out, snapshot, step.edge);
+    if (step.repeats == 2)
+        edge_describe(out, snapshot, step.edge);
+    else if (step.repeats > 2)
+        buf_printf(out, "(%s times)", format_count(step.repeats).text);
+}
+
+char *path_text(const struct snapshot *snapshot, const struct path *path)
+{
+    struct buf out = {0};
+    if (path->variable)
+        add_printable_name(&out, snapshot_text(snapshot, path->variable->name));
+    else
+        buf_puts(&out, path->reachable ? "(root)" : "(no root reaches it)");
+    for (size_t i = 0; path->reachable && i < path->count; i++) {
         if (i == STEPS_AT_EACH_END && path->count - i > STEPS_AT_EACH_END + 1) {
             i = path->count - STEPS_AT_EACH_END;
-            buf_puts(out, " … ");
+            buf_puts(&out, " … ");
         }
-        edge_describe(out, snapshot, path->steps[i].edge);
-        if (path->steps[i].repeats == 2)
-            edge_describe(out, snapshot, path->steps[i].edge);
-        else if (path->steps[i].repeats > 2)
-            buf_printf(out, "(%s times)", format_count(path->steps[i].repeats).text);
+        step_describe(&out, snapshot, path->steps[i]);
     }
+    return buf_take(&out);
 }
 
 char *path_describe(struct heap *heap, uint32_t node)
 {
     struct path path = path_from_holder(heap, node);
-    struct buf out = {0};
-    if (path.variable)
-        add_printable_name(&out, snapshot_text(heap->snapshot, path.variable->name));
-    else
-        buf_puts(&out, path.reachable ? "(root)" : "(no root reaches it)");
-    if (path.reachable)
-        describe_steps(&out, heap->snapshot, &path);
+    char *text = path_text(heap->snapshot, &path);
     path_free(&path);
-    return buf_take(&out);
+    return text;
 }

@@ -28,14 +28,18 @@ void path_free(struct path *path);
 
 /* Appends an edge as code would follow it: ".next", "[3]", or "[?]" for an unknown index. */
 void edge_describe(struct buf *out, const struct snapshot *snapshot, uint32_t edge);
+void step_describe(struct buf *out, const struct snapshot *snapshot, struct step step);
 
 /* Appends the node's type, and its name where that says more: `String "alpha"`. */
 void node_describe(struct buf *out, const struct snapshot *snapshot, uint32_t node);
 
 /*
- * path_from_holder in one printable line, such as "Shop.SESSIONS.vals[3].buffer", with the middle
- * of a long one left out. The caller frees it.
+ * One printable line, such as "Shop.SESSIONS.vals[3].buffer", with the middle of a long path left
+ * out. The caller frees it.
  */
+char *path_text(const struct snapshot *snapshot, const struct path *path);
+
+/* The text of path_from_holder. */
 char *path_describe(struct heap *heap, uint32_t node);
 
 /* A name from a snapshot as printable UTF-8, cut short if it is very long. */

@@ -79,12 +79,12 @@ static void add_table(const struct survey *survey, const char *what, struct grou
                       ? string_printf("%s: the top %zu of %s", what, rows.count,
                                       format_count((double)count).text)
                       : mem_string(what);
-    bool describe = rows.grouping == GROUP_BY_VARIABLE;
     int64_t scale = groups_scale(&rows);
     /* What went against the tide is drawn to the scale of what went with it. */
     if (survey->subject.before)
-        scale = groups_scale(describe ? &survey->variables : &survey->groups);
-    page_add_table(survey->page, groups_table(title, &survey->subject, &rows, scale, describe));
+        scale =
+            groups_scale(rows.grouping == GROUP_BY_VARIABLE ? &survey->variables : &survey->groups);
+    page_add_table(survey->page, groups_table(title, &survey->subject, &rows, scale));
     free(title);
 }
 

@@ -56,6 +56,13 @@ int64_t group_weight(const struct group *group, enum grouping grouping)
     return grouping == GROUP_BY_VARIABLE ? group->shallow_bytes : group->retained_bytes;
 }
 
+unsigned group_ink(const struct group *group, int64_t weight, bool is_change)
+{
+    if (is_change)
+        return weight > 0 ? INK_ALERT : INK_GOOD;
+    return series_ink(!group->own);
+}
+
 int64_t groups_scale(const struct groups *groups)
 {
     int64_t scale = 1;
@@ -71,7 +78,6 @@ static void add_row(struct table *table, const struct group *group, enum groupin
 {
     int64_t weight = group_weight(group, grouping);
     unsigned style = group->own ? STYLE_BOLD : INK_PLAIN;
-    unsigned bar_ink = !is_change ? series_ink(!group->own) : weight > 0 ? INK_ALERT : INK_GOOD;
     char *title = group_title(group->name);
     table_add_cell(table, title, style);
     free(title);
@@ -79,27 +85,28 @@ static void add_row(struct table *table, const struct group *group, enum groupin
     if (grouping != GROUP_BY_VARIABLE)
         table_add_cell(table, show_heap_bytes(group->shallow_bytes, is_change).text, INK_PLAIN);
     table_add_cell(table, show_heap_bytes(weight, is_change).text, INK_PLAIN);
-    table_add_bar(table, (double)llabs(weight) / (double)scale, bar_ink);
+    table_add_bar(table, (double)llabs(weight) / (double)scale,
+                  group_ink(group, weight, is_change));
 }
 
 struct table *groups_table(const char *title, const struct heap_subject *subject,
-                           const struct groups *groups, int64_t scale, bool describe)
+                           const struct groups *groups, int64_t scale)
 {
     bool of_variables = groups->grouping == GROUP_BY_VARIABLE;
     struct table *table = table_create(title);
     table_add_column(table, grouping_title(groups->grouping), COLUMN_TEXT, RANK_ESSENTIAL);
     table_add_column(table, of_variables ? "objects" : "count", COLUMN_NUMBER,
-                     describe ? RANK_EXTRA : RANK_ESSENTIAL);
+                     of_variables ? RANK_EXTRA : RANK_ESSENTIAL);
     if (!of_variables)
         table_add_column(table, "shallow", COLUMN_NUMBER, RANK_USEFUL);
     table_add_column(table, of_variables ? "holds" : "retained", COLUMN_NUMBER, RANK_ESSENTIAL);
     table_add_column(table, "", COLUMN_BAR, RANK_LUXURY);
-    if (describe)
+    if (of_variables)
         table_add_column(table, "mostly", COLUMN_TEXT, RANK_ESSENTIAL);
     for (size_t i = 0; i < groups->count; i++) {
         const struct group *group = &groups->items[i];
         add_row(table, group, groups->grouping, subject->before, scale);
-        if (describe) {
+        if (of_variables) {
             char *contents = i < CONTENTS_MAX ? describe_contents(subject, group) : NULL;
             table_add_cell(table, contents, INK_PLAIN);
             free(contents);

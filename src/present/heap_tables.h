@@ -22,11 +22,14 @@ char *describe_contents(const struct heap_subject *subject, const struct group *
 /* What groups are ranked by: the bytes that they retain or, for variables, hold. */
 int64_t group_weight(const struct group *group, enum grouping grouping);
 
+/* The colour of its bar: whose it is, or which way it went. */
+unsigned group_ink(const struct group *group, int64_t weight, bool is_change);
+
 /* The largest weight, of either sign: what a full bar stands for. */
 int64_t groups_scale(const struct groups *groups);
 
-/* With describe, the first few variables are followed by what they hold. */
+/* The first few variables are followed by what they hold. */
 struct table *groups_table(const char *title, const struct heap_subject *subject,
-                           const struct groups *groups, int64_t scale, bool describe);
+                           const struct groups *groups, int64_t scale);
 
 #endif

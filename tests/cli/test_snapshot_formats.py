@@ -44,6 +44,15 @@ def test_a_streamed_snapshot_is_named_by_its_prefix_or_any_part(suffix):
     assert run["groups"] == only_run(TINY)["groups"]
 
 
+def test_a_wildcard_or_a_folder_reads_a_streamed_snapshot_once(tmp_path):
+    for side, sessions in ("a", 1), ("b", 4):
+        (tmp_path / side).mkdir()
+        shop(sessions).stream(tmp_path / side / "heap")
+    assert len(runs(*sorted(tmp_path.glob("*/heap.*")))) == 2
+    done = gcplot("diff", "--format", "json", tmp_path / "a", tmp_path / "b")
+    assert len(json.loads(done.stdout)["comparisons"]) == 1 and not done.stderr
+
+
 def test_keys_may_come_in_any_order():
     document = json.loads(TINY.read_text())
     expected = groups("type", TINY)
