@@ -121,6 +121,12 @@ static void draw_entry(const struct heap_level *level, const struct heap_entry *
         step_describe(&label, snapshot, (struct step){entry->edge, entry->repeats});
     /* A referrer's field leads away from it; any other leads to the row's object. */
     int x = level->facet == FACET_REFERRERS ? 0 : draw_part(line, 0, &label, INK_SERIES);
+    const struct variable *holder = heap_holder(heap, entry->node);
+    if (holder && holder->value == entry->node) {
+        add_printable_name(&text, snapshot_text(snapshot, holder->name));
+        buf_puts(&text, " =");
+    }
+    x = draw_part(line, x, &text, STYLE_BOLD);
     node_describe(&text, snapshot, entry->node);
     x = draw_part(line, x, &text, figures.own ? STYLE_BOLD : INK_PLAIN);
     x = draw_part(line, x, &label, INK_SERIES);
@@ -130,9 +136,8 @@ static void draw_entry(const struct heap_level *level, const struct heap_entry *
     if (entry->edge == EDGE_NONE)
         buf_puts(&text, show_id(snapshot->ids[entry->node]).text);
     x = draw_part(line, x, &text, INK_FAINT);
-    const struct variable *holder = heap_holder(heap, entry->node);
-    if (holder && (level->kind == LEVEL_MEMBERS || holder->value == entry->node)) {
-        buf_puts(&text, holder->value == entry->node ? "= " : "in ");
+    if (holder && holder->value != entry->node && level->kind == LEVEL_MEMBERS) {
+        buf_puts(&text, "in ");
         add_printable_name(&text, snapshot_text(snapshot, holder->name));
     }
     draw_part(line, x, &text, INK_PLAIN);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "present/heap_tables.h"
+#include "base/units.h"
 #include "tui/heap_rows.h"
 #include "tui/scroll.h"
 
@@ -161,9 +161,9 @@ static void draw_trail(const struct state *state, const struct stop *stop, struc
     }
     if (*stop->search)
         buf_printf(&note, "/%s  ", stop->search);
-    buf_puts(&note, show_heap_count((int64_t)stop->list.count, false).text);
-    if (!is_path(stop)) {
-        buf_printf(&note, " %s%s", orders[has_own || state->sort ? state->sort : SORT_RETAINED],
+    buf_puts(&note, format_plural((double)stop->list.count, "row").text);
+    if (!is_path(stop) && stop->list.count > 1) {
+        buf_printf(&note, ", %s%s", orders[has_own || state->sort ? state->sort : SORT_RETAINED],
                    state->reversed ? ", reversed" : "");
     }
     canvas_text_right(line, line.width - 1, 0, note.ptr, *stop->search ? INK_ALERT : INK_FAINT);
