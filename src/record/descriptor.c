@@ -36,14 +36,6 @@ void buf_keep_rest(struct buf *buf, struct text rest)
     buf_truncate(buf, rest.len);
 }
 
-bool eat_whole_line(struct text *cursor, struct text *line)
-{
-    if (!text_contains(*cursor, "\n"))
-        return false;
-    *line = eat_field(cursor, '\n');
-    return true;
-}
-
 void fd_close(int *fd)
 {
     if (*fd != NO_FD)

@@ -17,9 +17,6 @@ enum fd_read_result fd_read(int fd, struct buf *into);
 /* Keeps only `rest`, which is the end of the buffer. */
 void buf_keep_rest(struct buf *buf, struct text rest);
 
-/* Takes a whole line, without its end. False if there is none. */
-bool eat_whole_line(struct text *cursor, struct text *line);
-
 /* Closes *fd unless it is NO_FD, which it then becomes. */
 void fd_close(int *fd);
 

@@ -1,6 +1,6 @@
 /*
  * Records CPython through a sitecustomize on PYTHONPATH, which every Python that the command
- * starts will load. They all append to one file, whose lines hooks/gcplot_hook.py describes.
+ * starts will load. They all append to one file, the spool.
  */
 #include <stdlib.h>
 
@@ -9,6 +9,7 @@
 #include "record/descriptor.h"
 #include "record/recorder.h"
 #include "record/scratch.h"
+#include "record/spool.h"
 
 static const unsigned char sitecustomize_py[] = {
 #include "sitecustomize.py.inc"
@@ -21,6 +22,8 @@ static const unsigned char gcplot_hook_py[] = {
 struct interpreter {
     struct journal_run run;
     int64_t pid;
+    uint64_t serial; /* the highest so far */
+    int64_t last_start_ns;
     int64_t seen_ns; /* when it was last known to be running */
     int64_t gone_ns; /* when it was found to have ended, or TIME_NONE */
     bool said_exit;
@@ -63,111 +66,83 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
     return ready;
 }
 
-static bool eat_time(struct text *cursor, int64_t *time_ns)
+static struct interpreter begin_run(const struct execution *execution,
+                                    const struct spool_line *line)
 {
-    uint64_t ns = 0;
-    bool found = eat_char(cursor, ' ') && eat_scaled(cursor, 9, &ns) && ns <= VALUE_MAX;
-    *time_ns = (int64_t)ns;
-    return found;
+    /* A fork by C code, or before Python 3.7, goes unnoticed until the child collects. */
+    bool is_announced = line->kind == SPOOL_BEGIN;
+    int64_t latest_ns = line->kind == SPOOL_GC ? line->collection.start_ns : line->time_ns;
+    int64_t begin_ns = descendant_begin_ns(line->pid, latest_ns - line->cpu_ns);
+    struct text label = is_announced ? line->text : text_of("forked process");
+    if (line->pid == execution->child.pid)
+        label = text_of(execution->command_line);
+    if (line->pid == execution->child.pid || begin_ns < execution->child.begin_ns)
+        begin_ns = execution->child.begin_ns;
+    struct journal_run run = journal_begin_run(execution->journal, RUNTIME_CPYTHON, line->pid,
+                                               label, begin_ns < latest_ns ? begin_ns : latest_ns);
+    journal_describe_run(execution->journal, run, &(struct run){.without_exit = true});
+    return (struct interpreter){.run = run,
+                                .pid = line->pid,
+                                .serial = line->serial,
+                                .seen_ns = line->time_ns,
+                                .gone_ns = TIME_NONE};
 }
 
-static void begin(struct state *state, struct text pid_text, int64_t pid, struct text rest)
+static struct interpreter *interpreter_of(struct state *state, const struct spool_line *line)
 {
-    const struct execution *execution = state->execution;
-    int64_t time_ns = 0;
-    int64_t cpu_ns = 0;
-    if (!eat_time(&rest, &time_ns) || !eat_time(&rest, &cpu_ns))
-        return;
     size_t known = state->pids.count;
-    uint32_t number = intern_add(&state->pids, pid_text);
+    uint32_t number =
+        intern_add(&state->pids, (struct text){(const char *)&line->pid, sizeof line->pid});
     state->interpreters = mem_grow(state->interpreters, &state->capacity, state->pids.count,
                                    sizeof *state->interpreters);
     struct interpreter *interpreter = &state->interpreters[number];
-    /* After exec, or in a subinterpreter, it is still the same process. */
-    if (number < known && !interpreter->ended)
-        return;
-
-    bool is_child = pid == execution->child.pid;
-    int64_t begin_ns = descendant_begin_ns(pid, time_ns - cpu_ns);
-    if (is_child || begin_ns < execution->child.begin_ns)
-        begin_ns = execution->child.begin_ns;
-    struct text label = is_child ? text_of(execution->command_line) : text_trim(rest);
-    *interpreter = (struct interpreter){
-        .run = journal_begin_run(execution->journal, RUNTIME_CPYTHON, pid, label,
-                                 begin_ns < time_ns ? begin_ns : time_ns),
-        .pid = pid,
-        .seen_ns = time_ns,
-        .gone_ns = TIME_NONE,
-    };
-    journal_describe_run(execution->journal, interpreter->run, &(struct run){.without_exit = true});
-    state->running = mem_grow(state->running, &state->running_capacity, state->running_count + 1,
-                              sizeof *state->running);
-    state->running[state->running_count++] = number;
+    /* Beginning again before it has ended is exec, or a subinterpreter: the same process. */
+    if (number == known || (line->kind == SPOOL_BEGIN && interpreter->ended)) {
+        *interpreter = begin_run(state->execution, line);
+        state->running = mem_grow(state->running, &state->running_capacity,
+                                  state->running_count + 1, sizeof *state->running);
+        state->running[state->running_count++] = number;
+    }
+    return interpreter;
 }
 
-static void note_gap(struct state *state, struct interpreter *interpreter, struct text why)
+static void note_gap(struct journal *journal, struct interpreter *interpreter, struct text why)
 {
     if (interpreter->has_gap)
         return;
     interpreter->has_gap = true;
-    journal_describe_run(state->execution->journal, interpreter->run,
-                         &(struct run){.sampled = true});
-    journal_warn(state->execution->journal, interpreter->run, why);
+    journal_describe_run(journal, interpreter->run, &(struct run){.sampled = true});
+    journal_warn(journal, interpreter->run, why);
 }
 
-static bool eat_collection(struct text *cursor, struct collection *collection)
-{
-    static const enum quantity counts[] = {Q_EXAMINED, Q_COLLECTED, Q_UNCOLLECTABLE, Q_HEAP};
-    uint64_t value = 0;
-    int64_t pause_ns = 0;
-    if (!eat_char(cursor, ' ') || !eat_u64(cursor, &value) || value >= GENERATIONS_MAX)
-        return false;
-    *collection = collection_of((int)value);
-    if (!eat_time(cursor, &collection->start_ns) || !eat_time(cursor, &pause_ns))
-        return false;
-    collection_set(collection, Q_PAUSE, (uint64_t)pause_ns);
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        if (eat(cursor, " -"))
-            continue;
-        if (!eat_char(cursor, ' ') || !eat_u64(cursor, &value))
-            return false;
-        collection_set(collection, counts[i], value);
-    }
-    return cursor->len == 0;
-}
-
-static void read_line(struct state *state, struct text line)
+static void take_line(struct state *state, const struct spool_line *line)
 {
     struct journal *journal = state->execution->journal;
-    struct text kind = eat_field(&line, ' ');
-    struct text pid_text = line;
-    uint64_t pid = 0;
-    uint32_t number = 0;
-    if (!eat_u64(&line, &pid) || pid == 0 || pid > INT32_MAX)
-        return;
-    pid_text.len -= line.len;
-    if (text_equals(kind, "begin"))
-        begin(state, pid_text, (int64_t)pid, line);
-    if (!intern_find(&state->pids, pid_text, &number))
-        return;
-    struct interpreter *interpreter = &state->interpreters[number];
-    struct collection collection;
-    int64_t time_ns = 0;
-    if (text_equals(kind, "gc") && eat_collection(&line, &collection)) {
-        journal_add_collection(journal, interpreter->run, &collection, interpreter->run.begin_ns);
-    } else if (text_equals(kind, "exit") && eat_time(&line, &time_ns)) {
+    struct interpreter *interpreter = interpreter_of(state, line);
+    const struct collection *collection = &line->collection;
+    /* Where the start could not be noted, the line repeats the one before. */
+    bool is_stale = line->kind == SPOOL_GC && collection->start_ns == interpreter->last_start_ns;
+    if (is_stale || line->serial > interpreter->serial + 1) {
+        note_gap(journal, interpreter,
+                 text_of("some collections were lost: the program ran out of descriptors or stack, "
+                         "or the temporary folder is full"));
+    }
+    if (line->serial > interpreter->serial)
+        interpreter->serial = line->serial;
+    if (line->time_ns > interpreter->seen_ns)
+        interpreter->seen_ns = line->time_ns;
+    if (line->kind == SPOOL_GC && !line->finalizing && !is_stale) {
+        interpreter->last_start_ns = collection->start_ns;
+        journal_add_collection(journal, interpreter->run, collection, interpreter->run.begin_ns);
+    } else if (line->kind == SPOOL_EXIT) {
         interpreter->said_exit = true;
-        interpreter->seen_ns = time_ns > interpreter->seen_ns ? time_ns : interpreter->seen_ns;
         /* In a namespace of its own, its pid meant nothing here and it only seemed to have gone. */
         if (interpreter->ended)
-            journal_end_run(journal, interpreter->run, time_ns);
-    } else if (text_equals(kind, "warn")) {
-        journal_warn(journal, interpreter->run, text_trim(line));
-    } else if (text_equals(kind, "gap")) {
-        note_gap(state, interpreter, text_trim(line));
-    } else if (!text_equals(kind, "begin")) {
-        note_gap(state, interpreter,
-                 text_of("a collection was lost; is the temporary folder full?"));
+            journal_end_run(journal, interpreter->run, line->time_ns);
+    } else if (line->kind == SPOOL_WARN) {
+        journal_warn(journal, interpreter->run, line->text);
+    } else if (line->kind == SPOOL_GAP) {
+        note_gap(journal, interpreter, line->text);
     }
 }
 
@@ -175,8 +150,11 @@ static void read_spool(struct state *state)
 {
     while (fd_read(state->spool_fd, &state->pending) == FD_READ) {
         struct text rest = buf_text(&state->pending);
-        for (struct text line; eat_whole_line(&rest, &line);)
-            read_line(state, line);
+        struct spool_line line;
+        while (text_contains(rest, "\n")) {
+            if (spool_line_parse(eat_field(&rest, '\n'), &line))
+                take_line(state, &line);
+        }
         buf_keep_rest(&state->pending, rest);
     }
 }
@@ -192,7 +170,7 @@ static void look_at(struct state *state, struct interpreter *interpreter)
     else
         interpreter->gone_ns = now_ns;
     if (descendant_changed_user(interpreter->pid)) {
-        note_gap(state, interpreter,
+        note_gap(state->execution->journal, interpreter,
                  text_of("it changed to another user, and could not be recorded from then on"));
     }
 }

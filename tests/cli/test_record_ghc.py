@@ -32,7 +32,7 @@ def build(tmp_path_factory):
 
 
 def own_summary(program):
-    """Collections and bytes allocated in three rounds, as the runtime reports them without gcplot."""
+    """Collections and bytes allocated in three rounds, as the runtime itself reports them."""
     done = subprocess.run([program, "3", "0"], env=environment(GHCRTS="-t"), text=True,
                           capture_output=True)
     allocated, collections = re.search(r"<<ghc: (\d+) bytes, (\d+) GCs", done.stderr).groups()

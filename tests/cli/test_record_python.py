@@ -212,9 +212,37 @@ for _ in range(10):
         time.sleep(1)
     except TimeoutError:
         caught += 1
-print(caught, signal.getsignal(signal.SIGURG) == signal.SIG_DFL)
+print(caught)
 """))
-    assert (done.stdout, done.own_stderr) == ("10 True\n", "")
+    assert (done.stdout, done.own_stderr) == ("10\n", "")
+
+
+def test_threads_collect_as_often_as_without_gcplot(tmp_path):
+    command = python("""
+import threading
+threads = [threading.Thread(target=cycles, args=(500000,)) for _ in range(4)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+print(gc.get_stats()[0]["collections"])
+""")
+    assert int(record(tmp_path, *command).stdout) == pytest.approx(
+        int(subprocess.check_output(command)), rel=0.05)
+
+
+def test_running_out_of_descriptors_makes_the_figures_partial(tmp_path):
+    done = record(tmp_path, *python("""
+import resource
+usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, usual[1]))
+cycles(10000)
+resource.setrlimit(resource.RLIMIT_NOFILE, usual)
+"""))
+    assert done.own_stderr == "" and "collections" in saved_runs(tmp_path)[0]["partial"]
+
+
+def test_an_interpreter_without_ctypes_is_recorded_too(tmp_path):
+    (tmp_path / "_ctypes.py").write_text("raise ImportError")
+    record(tmp_path, *python("cycles(50000)"), env={"PYTHONPATH": str(tmp_path)})
+    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
 
 
 def test_a_process_left_in_the_background_is_not_waited_for(tmp_path):

@@ -1,230 +1,201 @@
 """Appends a line to the file "spool" beside it for each collection, on CPython 3.6 and later.
 
-    begin PID TIME CPU COMMAND...
-    gc PID GENERATION TIME PAUSE EXAMINED COLLECTED UNCOLLECTABLE RSS
-    exit PID TIME
-    warn PID TEXT...
-    gap PID TEXT...     some collections have no line
+    begin PID SERIAL TIME CPU COMMAND...
+    gc PID SERIAL TIME START FINALIZING GENERATION PAUSE EXAMINED COLLECTED UNCOLLECTABLE STATM...
+    exit PID SERIAL TIME
+    warn PID SERIAL TIME TEXT...
+    gap PID SERIAL TIME TEXT...     some collections have no line
 
-Times are seconds on the monotonic clock, and "-" is an absent value. Only built-in modules are
-imported, so that the program starts with the heap that it would have had. Functions are bound here
-and now, since programs replace them (gevent, freezegun, pyfakefs).
+Times are seconds on the monotonic clock, and -1 is an absent value. SERIAL counts lines, so that
+a lost one shows. Each line is one write: it survives a kill, and never mixes with another's.
+
+The callbacks run no Python code and never release the GIL. If they did, a signal handler would run
+inside them and its KeyboardInterrupt would be dropped; and other threads would run while the
+collector counts as busy, which lengthens pauses and makes collections several times rarer. So the
+work is put together beforehand as endless iterators over built-in functions, and a callback only
+advances one. That also binds every function before a program can replace it (gevent, freezegun).
+
+No module written in Python is imported, so the program starts with the heap it would have had.
 """
 import atexit
 import gc
 import os
 import sys
 from _functools import partial  # type: ignore[import]
-from _signal import SIGURG, signal  # type: ignore[import]
-from _thread import _count as other_threads, interrupt_main
-from os import close, getpid, kill, open as open_file, read, write
-from sys import is_finalizing
+from _operator import attrgetter, itemgetter, methodcaller
+from _thread import _count as other_threads
+from itertools import count, repeat, starmap
+from os import close, getpid, open as open_file, read, write
 from time import CLOCK_MONOTONIC, clock_gettime, process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Dict, Iterator, List, Optional
+    from typing import Any, Callable, Dict, Iterator, List, Tuple
+    Flow = Iterator[Any]
 
-UNSENT_BYTES_MAX = 1 << 20
-PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
-FREE_THREADED = "t" in getattr(sys, "abiflags", "")
-INCREMENTAL = (3, 14, 0) <= sys.version_info[:3] < (3, 14, 5) and not FREE_THREADED
-CAN_COUNT = (3, 8) <= sys.version_info[:2] < (3, 15)
+APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
+READ = os.O_RDONLY | os.O_CLOEXEC
+READ_BYTES = 1000
+STATM = b"/proc/self/statm"
 
 now = partial(clock_gettime, CLOCK_MONOTONIC)
 
 
-def read_file(path: str) -> bytes:
-    """Empty if it cannot be read."""
+def calls(function: "Callable[..., Any]", *arguments: object) -> "Flow":
+    """The result of a new call, each time it is advanced."""
+    return starmap(function, repeat(arguments))
+
+
+def through(values: "Flow", *functions: "Callable[[Any], Any]") -> "Flow":
+    for function in functions:
+        values = map(function, values)
+    return values
+
+
+def choose(keys: "Flow", flows: "Any") -> "Flow":
+    """Advances flows[key]."""
+    return through(keys, flows.__getitem__, next)
+
+
+def remember(values: "Flow") -> "Tuple[Flow, Flow]":
+    """A step that stores the next value, and a flow of the value last stored."""
+    cell: "List[Any]" = [0]
+    return map(cell.__setitem__, repeat(0), values), calls(cell.__getitem__, 0)
+
+
+def read_file(path: bytes) -> bytes:
     try:
-        descriptor = open_file(path, os.O_RDONLY)
-    except OSError as error:
-        if error.errno is None:  # a signal handler's TimeoutError
-            raise
+        descriptor = open_file(path, READ)
+    except OSError:
         return b""
     try:
-        return read(descriptor, 1000)
+        return read(descriptor, READ_BYTES)
     finally:
         close(descriptor)
 
 
-def command_line() -> bytes:
-    words = getattr(sys, "orig_argv", None)
-    line = os.fsencode(" ".join(words)) if words else read_file("/proc/self/cmdline")
-    return b" ".join(line[:1000].replace(b"\0", b" ").split())
+def append_to_file(path: bytes, line: bytes) -> None:
+    """No descriptor is kept, since the program may close it and reuse its number."""
+    try:
+        descriptor = open_file(path, APPEND)
+        try:
+            write(descriptor, line)
+        finally:
+            close(descriptor)
+    except OSError:
+        pass
 
 
-def count_examined(generation: int) -> "Optional[int]":
-    """No other thread may run while a list of objects exists: it could be resizing one of them."""
-    if FREE_THREADED:
-        return None if other_threads() else len(gc.get_objects())
-    if INCREMENTAL and generation == 1:
-        return None
-    return sum(map(len, map(gc.get_objects, range(generation + 1))))
+class Files:
+    """Reading and appending as flows, for an interpreter without ctypes."""
+
+    def contents(self, path: bytes) -> "Flow":
+        return calls(read_file, path)
+
+    def append(self, path: bytes, lines: "Flow") -> "Flow":
+        return map(append_to_file, repeat(path), lines)
 
 
-class Postponer:
-    """Keeps what signal handlers raise, such as KeyboardInterrupt, from being lost.
-
-    The handler of a signal that arrives during a collection runs as the next Python function is
-    entered. That is a callback, whose exceptions the collector prints and drops.
-    """
+class FilesHoldingGil(Files):
+    """The same through the C library, as ctypes.PyDLL would call it. Failures return -1."""
 
     def __init__(self) -> None:
-        self.errors: "List[BaseException]" = []
-        self.renew()
+        ffi = __import__("_ctypes")
+        library = type("Library", (), {"_handle": ffi.dlopen(None)})
+        function = type(ffi.CFuncPtr)("Function", (ffi.CFuncPtr,),
+                                      {"_flags_": ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI})
+        char = type(ffi._SimpleCData)("Char", (ffi._SimpleCData,), {"_type_": "c"})
+        self.buffer = (char * (READ_BYTES + 1))()
+        self.open, self.read, self.write, self.close = (
+            function((name, library)) for name in ("open", "read", "write", "close"))
 
-    def renew(self) -> None:
-        """A function is entered outside its try block, but a generator resumes inside one."""
-        self.catcher: "Any" = self.catch()
-        next(self.catcher)
-        # next(catcher, phase), as a callback(phase, info) that has no Python code of its own.
-        self.callback: "Any" = property(partial(next, self.catcher)).__get__
+    def contents(self, path: bytes) -> "Flow":
+        opening, descriptor = remember(calls(self.open, path, READ))
+        steps = zip(opening, map(self.read, descriptor, repeat(self.buffer), repeat(READ_BYTES)),
+                    map(self.close, descriptor), repeat(self.buffer))
+        return through(steps, itemgetter(-1), attrgetter("value"))
 
-    def catch(self) -> "Iterator[None]":
-        while True:
-            try:
-                while True:
-                    yield
-            except GeneratorExit:
-                return
-            except BaseException as error:
-                self.errors.append(error)
-
-    def release(self) -> object:
-        """For a callback to return. When it is dropped, a signal raises the error again."""
-        def raise_again(_number: int, _frame: object) -> None:
-            signal(SIGURG, previous)
-            raise error.with_traceback(None)
-
-        error = self.errors[0]
-        self.errors.clear()
-        previous = signal(SIGURG, raise_again) or 0
-        send = (partial(interrupt_main, SIGURG) if sys.version_info >= (3, 10)
-                else partial(kill, getpid(), SIGURG))
-        return type("Trigger", (), {"__del__": staticmethod(send)})()
+    def append(self, path: bytes, lines: "Flow") -> "Flow":
+        making, line = remember(lines)
+        opening, descriptor = remember(calls(self.open, path, APPEND))
+        return zip(making, opening, map(self.write, descriptor, line, map(len, line)),
+                   map(self.close, descriptor))
 
 
-class Recorder:
-    def __init__(self, spool: str, counts_objects: bool) -> None:
-        self.spool = spool
-        self.counts_objects = counts_objects
-        self.command = command_line()
-        self.threshold: "Optional[object]" = None
-        self.pid = 0
-        self.unsent = b""
-        self.started: "Optional[float]" = None
-        self.examined: "Optional[int]" = None
-        self.has_gap = False
-        self.stopped = False
-        self.postponer = Postponer()
+def examined(generations: "Flow", wanted: bool) -> "Flow":
+    """How many objects a collection of each generation is about to look at."""
+    absent = repeat(-1)
+    counts = [through(calls(map, gc.get_objects, range(oldest + 1)), partial(map, len), sum)
+              for oldest in range(3)]
+    if not wanted or sys.version_info[:2] < (3, 8):
+        counts = [absent] * 3
+    elif "t" in getattr(sys, "abiflags", ""):
+        # Free-threaded: always the whole heap, which is unsafe to list while other threads run.
+        whole = through(calls(gc.get_objects), len)
+        counts = [choose(through(calls(other_threads), bool), (whole, absent))] * 3
+    elif (3, 14, 0) <= sys.version_info[:3] < (3, 14, 5):
+        counts[1] = absent  # an increment of unknown size
+    return choose(generations, counts)
 
-    def send(self) -> None:
-        """One write, so that lines survive a kill and never mix with another process's.
 
-        No descriptor is kept, since the program may close it and reuse its number.
-        """
-        try:
-            descriptor = open_file(self.spool, os.O_WRONLY | os.O_APPEND)
-            try:
-                lines, self.unsent = self.unsent, b""
-                write(descriptor, lines)
-            finally:
-                close(descriptor)
-        except OSError as error:
-            if error.errno is None:
-                raise
-            # Being out of descriptors may pass. Without the file, the recording is over.
-            self.stopped = isinstance(error, FileNotFoundError)
-            if len(self.unsent) > UNSENT_BYTES_MAX:
-                self.unsent, self.has_gap = b"", True
+def make_callbacks(spool: bytes, serials: "Flow", counts_objects: bool) -> "List[Any]":
+    try:
+        files: Files = FilesHoldingGil()
+    except Exception:
+        files = Files()
+    measures_itself = "candidates" in gc.get_stats()[0]  # from 3.15
+    info: "Dict[str, Any]" = {}  # by phase, while a callback is under way
 
-    def introduce(self) -> None:
-        forked = b" (forked)" if self.pid else b""
-        self.pid = getpid()
-        self.unsent = b"begin %d %.9f %.9f %s%s\n" % (self.pid, now(), process_time(),
-                                                      self.command, forked)
-        self.send()
+    generations = through(calls(info.pop, "start"), itemgetter("generation"))
+    counting, objects = remember(examined(generations, counts_objects and not measures_itself))
+    timing, start = remember(calls(now))
 
-    def catch_up(self) -> None:
-        if self.pid != getpid():  # forked by C code, or before 3.7
-            self.introduce()
-        if self.has_gap:
-            self.unsent += b"gap %d some collections could not be recorded\n" % self.pid
-            self.has_gap = False
+    # Counts are printed as floats, because printing an int runs signal handlers.
+    template = " ".join((
+        "gc {2:.0f} {3:.0f} {0:.9f} {4:.9f} {5:.0f} {1[generation]:.0f}",
+        "{1[duration]:.9f}" if measures_itself else "-1",
+        "{1[candidates]:.0f}" if measures_itself and counts_objects else "{6:.0f}",
+        "{1[collected]:.0f} {1[uncollectable]:.0f} {7[0]}\n"))
+    statm = through(files.contents(STATM), bytes.decode, methodcaller("partition", "\n"))
+    fields = zip(calls(now), calls(info.pop, "stop"), calls(getpid), serials, start,
+                 calls(sys.is_finalizing), objects, statm)
+    lines = through(starmap(template.format, fields), str.encode)
 
-    def start(self, info: "Dict[str, Any]", _time: float) -> None:
-        self.started = None
-        if self.counts_objects and CAN_COUNT:
-            self.examined = count_examined(info["generation"])
-        self.started = now()
+    steps = choose(through(calls(iter, info), next),
+                   {"start": zip(counting, timing), "stop": files.append(spool, lines)})
+    # Callbacks get (phase, info). A property's __get__ turns that into next(steps, phase).
+    return [info.__setitem__, property(partial(next, steps)).__get__]
 
-    def stop(self, info: "Dict[str, Any]", time: float) -> None:
-        if self.started is not None:
-            examined = info.get("candidates", self.examined) if self.counts_objects else None
-            pages = read_file("/proc/self/statm").split()[1:2]
-            self.catch_up()
-            line = b"gc %d %d %.9f %.9f %s %d %d %s\n" % (
-                self.pid, info["generation"], self.started,
-                info.get("duration", time - self.started),
-                b"-" if examined is None else b"%d" % examined,
-                info["collected"], info["uncollectable"],
-                b"%d" % (int(pages[0]) * PAGE_BYTES) if pages else b"-")
-            self.started, self.unsent = None, self.unsent + line
-        self.send()
 
-    def retry(self, step: "Callable[[Any, float], None]", info: object, time: float,
-              error: BaseException) -> None:
-        """An error that does not recur was a signal handler's, and so is the program's to see."""
-        try:
-            step(info, time)
-        except Exception:
-            self.has_gap = True
-        else:
-            if not isinstance(error, (MemoryError, RecursionError, OSError)) or (
-                    isinstance(error, OSError) and error.errno is None):
-                self.postponer.errors.append(error)
-
-    def on_collection(self, phase: str, info: "Dict[str, Any]") -> object:
-        step, time = (self.start if phase == "start" else self.stop), 0.0
-        try:
-            time = now()
-            if not self.stopped and not is_finalizing():
-                step(info, time)
-            if self.postponer.catcher.gi_frame is None:  # it met the recursion limit
-                place = gc.callbacks.index(self.postponer.callback)
-                self.postponer.renew()
-                gc.callbacks[place] = self.postponer.callback
-                self.has_gap = True
-        except RecursionError:
-            self.has_gap = True
-        except BaseException as error:
-            self.retry(step, info, time or now(), error)
-        return self.postponer.release() if self.postponer.errors and phase == "stop" else None
-
-    def on_exit(self) -> None:
-        try:
-            self.catch_up()
-            if self.on_collection not in gc.callbacks:
-                self.unsent += b"gap %d the program took gcplot out of gc.callbacks\n" % self.pid
-            if self.threshold not in (None, gc.get_threshold()):
-                self.unsent += (b"warn %d the program replaced --gc-threshold with its own, %a\n"
-                                % (self.pid, gc.get_threshold()))
-            self.unsent += b"exit %d %.9f\n" % (self.pid, now())
-            self.send()
-        except Exception:  # an audit hook that forbids opening files
-            pass
+def command_line() -> bytes:
+    words = getattr(sys, "orig_argv", None)
+    line = os.fsencode(" ".join(words)) if words else read_file(b"/proc/self/cmdline")
+    return b" ".join(line[:READ_BYTES].replace(b"\0", b" ").split())
 
 
 def install(folder: str) -> None:
     """The file "settings" holds 1 to count objects, or 0, and then any thresholds."""
-    counts_objects, *threshold = map(int, read_file(os.path.join(folder, "settings")).split())
-    recorder = Recorder(os.path.join(folder, "spool"), bool(counts_objects))
-    gc.callbacks.extend((recorder.postponer.callback, recorder.on_collection))
+    def say(kind: bytes, text: bytes) -> None:
+        append_to_file(spool, b"%s %d %d %.9f %s\n" % (kind, getpid(), next(serials), now(), text))
+
+    def introduce(suffix: bytes) -> None:
+        say(b"begin", b"%.9f %s%s" % (process_time(), command, suffix))
+
+    def on_exit() -> None:
+        if any(callback not in gc.callbacks for callback in callbacks):
+            say(b"gap", b"the program took gcplot out of gc.callbacks")
+        if threshold and gc.get_threshold() != threshold_as_set:
+            say(b"warn", b"the program replaced --gc-threshold with %a" % (gc.get_threshold(),))
+        say(b"exit", b"")
+
+    spool, serials, command = os.fsencode(folder + "/spool"), count(), command_line()
+    counts_objects, *threshold = map(int, read_file(os.fsencode(folder + "/settings")).split())
+    callbacks = make_callbacks(spool, serials, bool(counts_objects))
     if threshold:
         gc.set_threshold(*threshold)
-        recorder.threshold = gc.get_threshold()
-    recorder.catch_up()
-    atexit.register(recorder.on_exit)
+    threshold_as_set = gc.get_threshold()
+    introduce(b"")
+    gc.callbacks.extend(callbacks)
+    atexit.register(on_exit)
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=recorder.introduce)
+        os.register_at_fork(after_in_child=partial(introduce, b" (forked)"))
