@@ -11,11 +11,12 @@ static bool has_ended(const struct channel *channel)
 void sink_end_run(struct sink *sink)
 {
     struct channel *channel = sink->channel;
-    if (!channel->listed)
-        return;
+    if (channel->listed)
+        channel->ordinal++;
+    else
+        run_destroy(channel->run);
     channel->run = NULL;
     channel->listed = false;
-    channel->ordinal++;
 }
 
 void sink_end_execution(struct sink *sink)

@@ -21,20 +21,18 @@ int timeline_rows(const struct chart *chart, int lane_rows)
     return (int)chart->series_count * (lane_rows + 1) + footer_rows(chart);
 }
 
-/* Lanes are equally high, so a few rows may stay unused. */
-static int rows_per_lane(const struct chart *chart, struct canvas canvas)
+static int lanes_rows(const struct chart *chart, struct canvas canvas)
 {
-    return int_max(1, (canvas.height - footer_rows(chart)) / int_max(1, (int)chart->series_count));
+    return int_max((int)chart->series_count, canvas.height - footer_rows(chart));
 }
 
 struct canvas timeline_lanes_area(const struct chart *chart, struct canvas canvas)
 {
-    int rows = rows_per_lane(chart, canvas) * (int)chart->series_count;
-    return canvas_part(canvas, GUTTER, 0, canvas.width - GUTTER, rows + 1);
+    return canvas_part(canvas, GUTTER, 0, canvas.width - GUTTER, lanes_rows(chart, canvas) + 1);
 }
 
-/* Between two readings of a level, dots carry the last one on. */
-static void draw_holds(struct canvas area, const double *heights, size_t count, unsigned ink)
+/* A level is a solid edge where it was read, over a shade that lasts until the next reading. */
+static void shade_level(struct canvas area, const double *heights, size_t count, unsigned ink)
 {
     size_t per_cell = count / (size_t)area.width;
     double held = NAN;
@@ -44,10 +42,16 @@ static void draw_holds(struct canvas area, const double *heights, size_t count, 
     for (size_t i = 0; i < end; i++) {
         held = isnan(heights[i]) ? held : heights[i];
         int x = (int)(i / per_cell);
-        if (!isnan(held) && canvas_is_blank(area, x, area.height - 1)) {
-            int level = int_clamp((int)(held * area.height), 0, area.height - 1);
-            canvas_put(area, x, area.height - 1 - level, "·", ink);
-        }
+        bool was_read = !canvas_is_blank(area, x, area.height - 1);
+        if (isnan(held) || (was_read && per_cell > 1))
+            continue;
+        int top = area.height - int_clamp((int)lround(held * area.height), 0, area.height);
+        for (int y = area.height - 1; was_read && !canvas_is_blank(area, x, y) && y >= 0; y--)
+            top = y + 1;
+        for (int y = top; y < area.height; y++)
+            canvas_put(area, x, y, "░", ink);
+        if (top == area.height && !was_read)
+            canvas_put(area, x, top - 1, "·", ink);
     }
 }
 
@@ -70,9 +74,9 @@ static void draw_y_axis(struct canvas lane, const struct axis *y, bool has_value
     }
 }
 
-static void draw_lane(const struct chart *chart, const struct series *series, struct canvas lane)
+static void draw_lane(const struct chart *chart, const struct series *series, struct canvas lane,
+                      bool has_heading)
 {
-    bool has_heading = lane.height >= ROWS_FOR_HEADING;
     if (has_heading) {
         int x = canvas_text(lane, 0, 0, series->name, series->ink | STYLE_BOLD);
         if (series->detail)
@@ -83,15 +87,17 @@ static void draw_lane(const struct chart *chart, const struct series *series, st
     size_t count = shape_resolution(area);
     double *heights = mem_zeroed(count, sizeof *heights);
     struct axis y = chart_bin_lane(chart, series, count, heights);
+    /* Without a heading between them, lanes would touch. */
+    double reach = has_heading ? 1 : 1 - 0.3 / int_max(lane.height, 1);
     bool has_values = false;
     for (size_t i = 0; i < count; i++) {
         has_values |= !isnan(heights[i]);
         if (heights[i] > 0)
-            heights[i] = axis_position(&y, heights[i]);
+            heights[i] = axis_position(&y, heights[i]) * reach;
     }
     shape_columns(area, heights, GROW_UP, series->ink);
     if (series->is_level && has_values)
-        draw_holds(area, heights, count, series->ink);
+        shade_level(area, heights, count, series->ink);
     free(heights);
     draw_y_axis(lane, &y, has_values && lane.height > 1);
     if (!has_heading) {
@@ -101,21 +107,32 @@ static void draw_lane(const struct chart *chart, const struct series *series, st
     }
 }
 
-void timeline_draw(const struct chart *chart, struct canvas canvas)
+static void draw_marks(const struct chart *chart, struct canvas footer)
 {
-    int rows = rows_per_lane(chart, canvas);
-    for (size_t i = 0; i < chart->series_count; i++)
-        draw_lane(chart, &chart->series[i],
-                  canvas_part(canvas, 0, (int)i * rows, canvas.width, rows));
-    struct canvas footer = canvas_below(canvas, (int)chart->series_count * rows);
-    shape_axis(footer, GUTTER, &chart->x);
     for (size_t i = 0; i < chart->mark_count; i++) {
         const struct chart_mark *mark = &chart->marks[i];
         if (mark->x >= chart->x.low && mark->x <= chart->x.high) {
-            int x = GUTTER + axis_bin(&chart->x, mark->x, canvas.width - GUTTER);
+            int x = GUTTER + axis_bin(&chart->x, mark->x, footer.width - GUTTER);
             canvas_put_codepoint(footer, x, 0, (unsigned char)mark->symbol, mark->ink | STYLE_BOLD);
         }
     }
-    if (chart->mark_legend)
-        canvas_text(footer, GUTTER, footer_rows(chart) - 1, chart->mark_legend, INK_FAINT);
+    if (chart->mark_legend) {
+        int room = footer.width - text_columns(chart->mark_legend, footer.grid->charset);
+        canvas_text(footer, int_clamp(room, 0, GUTTER), footer_rows(chart) - 1, chart->mark_legend,
+                    INK_FAINT);
+    }
+}
+
+void timeline_draw(const struct chart *chart, struct canvas canvas)
+{
+    int lanes = (int)chart->series_count;
+    int rows = lanes_rows(chart, canvas);
+    for (int i = 0, y = 0; i < lanes; i++) {
+        int height = rows / lanes + (i < rows % lanes);
+        draw_lane(chart, &chart->series[i], canvas_part(canvas, 0, y, canvas.width, height),
+                  rows / lanes >= ROWS_FOR_HEADING);
+        y += height;
+    }
+    shape_axis(canvas_below(canvas, rows), GUTTER, &chart->x);
+    draw_marks(chart, canvas_below(canvas, rows));
 }

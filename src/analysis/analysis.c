@@ -182,13 +182,22 @@ static double statistic_of(const struct summary *summary, enum statistic statist
     }
 }
 
+/* A collection of unknown generation may have been of this one. */
+static bool may_lack_rows(struct analysis *analysis, int generation)
+{
+    size_t placed = 0;
+    for (int each = 0; generation != GEN_ALL && each < analysis->run->generation_count; each++)
+        placed += analysis_record_count(analysis, each);
+    return analysis->run->sampled || (generation != GEN_ALL && placed < analysis->rows.count);
+}
+
 static struct value from_records(struct analysis *analysis, struct metric metric)
 {
     const struct run *run = analysis->run;
     if (metric.quantity == Q_COLLECTIONS) {
         if (analysis->whole && run->records.count == 0)
             return unknown;
-        return (struct value){true, run->sampled,
+        return (struct value){true, may_lack_rows(analysis, metric.generation),
                               (double)analysis_record_count(analysis, metric.generation)};
     }
     enum depth depth = metric.statistic >= STAT_P50 ? DEPTH_RANKS : DEPTH_SUMS;
@@ -205,9 +214,10 @@ static struct value from_records(struct analysis *analysis, struct metric metric
             number = fmin(number, limit.number);
     }
     bool guessed = run->generations_guessed && metric.generation != GEN_ALL;
-    return (struct value){
-        true, run->sampled || guessed || has_gaps(analysis, metric.quantity, metric.generation),
-        number};
+    return (struct value){true,
+                          guessed || may_lack_rows(analysis, metric.generation) ||
+                              has_gaps(analysis, metric.quantity, metric.generation),
+                          number};
 }
 
 static struct value span_of_records(const struct analysis *analysis)

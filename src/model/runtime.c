@@ -17,7 +17,7 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .exit_collections = 4,
             .long_pause_s = 0.1,
             .retention = Q_SURVIVORS,
-            .timeline_hint = "run gcplot record -- python ...",
+            .timeline_hint = "run the program under gcplot record",
         },
     [RUNTIME_GHC] =
         {
@@ -26,7 +26,7 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .exit_collections = 1,
             .long_pause_s = 0.1,
             .retention = Q_LIVE,
-            .timeline_hint = "run with +RTS -l-ag (an eventlog) or +RTS -S, or under gcplot record",
+            .timeline_hint = "add +RTS -l or +RTS -S, or use gcplot record",
         },
     [RUNTIME_ART] =
         {
@@ -37,6 +37,7 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .runs_are_apps = true,
             .long_pause_s = 0.016,
             .retention = Q_LIVE,
+            .sampling = "By default Android logs only slow and explicit collections",
             .timeline_hint = "save adb logcat -d, which lists the slow collections",
         },
     [RUNTIME_JULIA] =

@@ -23,6 +23,7 @@ struct runtime_info {
     bool runs_are_apps;        /* processes with different labels must never be pooled */
     double long_pause_s;       /* what its users notice */
     enum quantity retention;   /* what shows, after a major collection, how much is kept */
+    const char *sampling;      /* why its log holds only some collections; or NULL */
     const char *timeline_hint; /* how to get one record for each collection */
 };
 

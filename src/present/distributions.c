@@ -112,42 +112,52 @@ bool present_utilisation(struct page *page, const struct run *run, struct span s
     return true;
 }
 
+/* "67 to 133 MiB/s": the unit stands once where both ends share it. */
 static struct label bucket_name(const struct histogram *histogram, size_t bucket)
 {
     enum unit unit = quantity_info(histogram->quantity)->unit;
     double width = (histogram->high - histogram->low) / (double)histogram->bucket_count;
-    double low = histogram->low + width * (double)bucket;
+    struct label low = format_value(histogram->low + width * (double)bucket, unit);
+    struct label high = format_value(histogram->low + width * (double)(bucket + 1), unit);
     if (bucket + 1 == histogram->bucket_count)
-        return label_printf("%s and over", format_value(low, unit).text);
+        return label_printf("%s and over", low.text);
     if (bucket == 0)
-        return label_printf("under %s", format_value(low + width, unit).text);
-    return label_printf("%s to %s", format_value(low, unit).text,
-                        format_value(low + width, unit).text);
+        return label_printf("under %s", high.text);
+    char *low_unit = strchr(low.text, ' ');
+    if (low_unit && text_ends(text_of(high.text), low_unit))
+        *low_unit = '\0';
+    return label_printf("%s to %s", low.text, high.text);
 }
 
 /* Empty buckets at the end are left out. */
-static struct chart *histogram_chart(const struct run *run, const struct histogram *histogram)
+static void add_buckets(struct chart *chart, const struct run *run,
+                        const struct histogram *histogram)
 {
-    struct label title =
-        label_printf("%s of %s collections", quantity_title(histogram->quantity).text,
-                     generation_name(histogram->generation, run->naming).text);
-    struct chart *chart = chart_create(CHART_BARS, title.text, "the runtime's buckets");
-    chart->is_small = true;
     size_t end = histogram->bucket_count;
     while (end && histogram->counts[end - 1] == 0)
         end--;
     for (size_t bucket = 0; bucket < end; bucket++) {
         double count = (double)histogram->counts[bucket];
-        if (count > 0 || end <= HISTOGRAM_BARS_MAX) {
-            chart_add_bar(chart, bucket_name(histogram, bucket).text, count,
-                          format_count(count).text, generation_ink(histogram->generation));
-        }
+        struct label name =
+            label_printf("%-5s  %s", generation_name(histogram->generation, run->naming).text,
+                         bucket_name(histogram, bucket).text);
+        if (count > 0 || end <= HISTOGRAM_BARS_MAX)
+            chart_add_bar(chart, name.text, count, format_count(count).text,
+                          generation_ink(histogram->generation));
     }
-    return chart;
 }
 
 void present_histograms(struct page *page, const struct run *run)
 {
-    for (size_t i = 0; i < run->histogram_count; i++)
-        page_add_chart(page, histogram_chart(run, &run->histograms[i]));
+    for (enum quantity quantity = 0; run->histogram_count && quantity_has_statistics(quantity);
+         quantity++) {
+        struct label title = label_printf("Collections by %s", quantity_info(quantity)->name);
+        struct chart *chart = chart_create(CHART_BARS, title.text, "in the runtime's own buckets");
+        chart->is_small = true;
+        for (size_t i = 0; i < run->histogram_count; i++) {
+            if (run->histograms[i].quantity == quantity)
+                add_buckets(chart, run, &run->histograms[i]);
+        }
+        page_add_chart(page, chart);
+    }
 }

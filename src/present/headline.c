@@ -52,7 +52,7 @@ static void add_wall(struct buf *text, struct analysis *analysis, enum quantity 
     bool is_span = analysis_wall_is_span(analysis);
     if (wall.known && share.known && !share.partial) {
         buf_printf(text, is_span ? " of a %s span (%s)" : " of %s (%s)", length.text,
-                   format_value(share.number, UNIT_RATIO).text);
+                   show_share(share.number).text);
     } else if (wall.known && is_span) {
         buf_printf(text, " in a span of %s", length.text);
     }
@@ -162,14 +162,17 @@ void present_caveats(struct page *page, struct analysis *analysis)
 {
     const struct run *run = analysis->run;
     struct value count = analysis_value(analysis, metric_collections(GEN_ALL));
+    const char *gap = runtime_info(run->runtime)->sampling;
+    if (!gap)
+        gap = "Some collections are missing from the input";
     if (run->sampled && run->records.count && count.partial) {
         page_printf(page, BLOCK_NOTE,
-                    "A sample: unless told otherwise, the runtime logs only slow and explicit "
-                    "collections. Counts and totals are lower bounds; typical pauses read high.");
+                    "%s, so counts and totals are lower bounds, and typical pauses may read high.",
+                    gap);
     } else if (run->sampled && run->records.count) {
         page_printf(page, BLOCK_NOTE,
-                    "Totals are the runtime's own. Percentiles and charts rest on a sample: the "
-                    "%s, which tend to be the slow ones.",
+                    "Totals are the runtime's own, as of its last report. Percentiles and charts "
+                    "rest on a sample of %s, which may be later.",
                     format_plural((double)run->records.count, "logged collection").text);
     }
     if (run->resolution_ns >= 100 * NS_PER_US && records_have(&run->records, Q_PAUSE)) {

@@ -37,8 +37,7 @@ static int draw_block(const struct block *block, struct layout layout, struct ca
 {
     switch (block->kind) {
     case BLOCK_TITLE:
-        canvas_text(canvas, 0, 0, block->text, INK_PLAIN);
-        return 1;
+        return canvas_wrap(canvas, block->text, INK_PLAIN);
     case BLOCK_HEADLINE:
         return draw_prose(canvas, 0, block->text, STYLE_BOLD);
     case BLOCK_FINDING:

@@ -8,7 +8,8 @@ enum { LONGEST_PAUSES = 5 };
 
 struct record_columns record_columns_of(const struct run *run)
 {
-    static const enum quantity leading[] = {Q_STALL, Q_PAUSE, Q_SYNC, Q_DURATION, Q_REMARK};
+    static const enum quantity leading[] = {Q_STALL,  Q_PAUSE, Q_SYNC, Q_DURATION,
+                                            Q_REMARK, Q_FREED, Q_LIVE};
     const struct records *records = &run->records;
     struct record_columns columns = {.items = {{FIELD_NUMBER, 0}}, .count = 1};
     bool listed[RECORD_QUANTITIES] = {false};

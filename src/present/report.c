@@ -33,7 +33,8 @@ void present_totals(struct page *page, struct analysis *analysis)
     page_add_chart(page, time_stack(analysis));
     page_add_chart(page, generation_bars(analysis));
     page_add_chart(page, memory_bars(analysis));
-    page_add_chart(page, interval_timeline(run));
+    if (run->intervals.count >= FEWEST_FOR_TIMELINE)
+        page_add_chart(page, interval_timeline(run));
     present_histograms(page, run);
     if (analysis_value(analysis, metric_total(Q_PAUSE)).number > 0 ||
         analysis_value(analysis, metric_collections(GEN_ALL)).number > 0) {
@@ -42,24 +43,35 @@ void present_totals(struct page *page, struct analysis *analysis)
     }
 }
 
+/* Times that were all rounded to 0 have no shape, and no longest. */
+static bool is_ever_above_zero(struct analysis *analysis, enum quantity quantity)
+{
+    return analysis->run->resolution_ns == 0 || !quantity_is_stored(quantity) ||
+           timeline_max(analysis, quantity, GEN_ALL, analysis->rows) > 0;
+}
+
 static void present_records(struct page *page, struct analysis *analysis)
 {
     const struct run *run = analysis->run;
     if (run->records.count >= FEWEST_FOR_TIMELINE) {
-        page_add_chart(page, generation_timeline(analysis, timeline_default_choice(run)));
+        struct timeline_choice choice = timeline_default_choice(run);
+        if (is_ever_above_zero(analysis, choice.quantity))
+            page_add_chart(page, generation_timeline(analysis, choice));
         page_add_chart(page, memory_timeline(analysis, timeline_span(run)));
     }
     enum quantity panels[PANELS_MAX];
     size_t count =
         run->records.count >= FEWEST_FOR_DISTRIBUTION ? distribution_panels(run, panels) : 0;
     for (size_t i = 0; i < count; i++) {
-        page_add_chart(
-            page, distribution_chart(analysis, panels[i], distribution_prefers_log(panels[i]), 0));
+        if (is_ever_above_zero(analysis, panels[i]))
+            page_add_chart(page, distribution_chart(analysis, panels[i],
+                                                    distribution_prefers_log(panels[i]), 0));
     }
     present_histograms(page, run);
     if (run->records.count > 1)
         page_add_table(page, cause_table(analysis));
-    page_add_table(page, longest_pauses_table(analysis));
+    if (run->records.count == 1 || is_ever_above_zero(analysis, Q_PAUSE))
+        page_add_table(page, longest_pauses_table(analysis));
 }
 
 static void present_run(struct page *page, const struct run *run, const struct heap_options *heap)

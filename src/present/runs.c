@@ -137,7 +137,11 @@ void runs_table_add(struct table *table, struct analysis *analysis)
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         struct value value = analysis_value(analysis, figures[i].metric);
         value.known &= !(value.partial && figures[i].metric.quantity == Q_GC_SHARE);
-        table_add_cell(table, show_value(value, figures[i].metric).text, style);
+        bool is_share = value.known && figures[i].metric.quantity == Q_GC_SHARE;
+        table_add_cell(
+            table,
+            (is_share ? show_share(value.number) : show_value(value, figures[i].metric)).text,
+            style);
     }
     add_finding_ids(table, analysis);
 }

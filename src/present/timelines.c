@@ -66,7 +66,7 @@ static void add_marks(struct chart *chart, const struct run *run)
         unsigned ink;
         const char *meaning;
     } kinds[] = {
-        {MARK_WAIT, 'w', INK_FAINT, "a thread waited"},
+        {MARK_WAIT, '^', INK_FAINT, "a thread waited"},
         {MARK_NOTE, '*', INK_GOOD, "mark"},
         {MARK_PRESSURE, '!', INK_ALERT, "heap at its limit"},
         {MARK_OUT_OF_MEMORY, 'X', INK_ALERT, "out of memory"},

@@ -46,9 +46,11 @@ struct chart *time_stack(struct analysis *analysis)
 {
     struct chart *chart = chart_create(CHART_STACK, "Where the time went", NULL);
     double wall_s = certain(analysis, metric_plain(Q_WALL));
-    if (wall_s <= 0 || certain(analysis, metric_plain(Q_GC_SHARE)) <= 0)
-        return chart;
+    double share = certain(analysis, metric_plain(Q_GC_SHARE));
     double startup_s = certain(analysis, metric_plain(Q_STARTUP));
+    /* A bar of one colour is no picture. */
+    if (wall_s <= 0 || share <= 0 || (share < 0.005 && startup_s <= 0))
+        return chart;
     double shutdown_s = certain(analysis, metric_plain(Q_SHUTDOWN));
     double sync_s = certain(analysis, metric_total(Q_SYNC));
     double remark_s = certain(analysis, metric_total(Q_REMARK));

@@ -27,11 +27,25 @@ static struct label below_resolution(const struct run *run)
 
 struct label show_metric(struct analysis *analysis, struct metric metric)
 {
+    const struct run *run = analysis->run;
     struct value value = analysis_value(analysis, metric);
     if (value.known && metric.statistic > STAT_TOTAL &&
-        was_rounded_away(analysis->run, metric.quantity, value.number))
-        return below_resolution(analysis->run);
+        was_rounded_away(run, metric.quantity, value.number)) {
+        struct value max =
+            analysis_value(analysis, metric_of(metric.generation, metric.quantity, STAT_MAX));
+        if (!max.partial && max.number > 0 && max.number < (double)run->resolution_ns / 2e9)
+            return label_printf("≤%s", format_value(max.number, UNIT_SECONDS).text);
+        return below_resolution(run);
+    }
+    /* A guess may be too high as well as too low. */
+    if (value.partial && run->generations_guessed && metric.generation != GEN_ALL)
+        return label_printf("~%s", format_value(value.number, metric_unit(metric)).text);
     return show_value(value, metric);
+}
+
+struct label show_share(double share)
+{
+    return share > 0 && share < 1e-4 ? label_printf("<0.01%%") : format_value(share, UNIT_RATIO);
 }
 
 struct label show_record(const struct run *run, enum quantity quantity, size_t row)

@@ -14,6 +14,9 @@ struct label show_value(struct value value, struct metric metric);
 /* The same for a run's metric, where a time that was rounded to 0 reads "<0.5 ms". */
 struct label show_metric(struct analysis *analysis, struct metric metric);
 
+/* A share of the run, where one that does not matter reads "<0.01%". */
+struct label show_share(double share);
+
 /* One collection's value, or "". */
 struct label show_record(const struct run *run, enum quantity quantity, size_t row);
 

@@ -57,7 +57,9 @@ static void put_run(struct json_writer *writer, const struct run *run,
     json_put_number(writer, "pid", run->pid == PID_NONE ? NAN : (double)run->pid);
     json_put_number(writer, "execution", (double)run->execution);
     json_put_bool(writer, "cut_off", run->cut_off);
-    json_put_bool(writer, "wall_is_span", analysis_wall_is_span(&analysis));
+    json_put_bool(writer, "wall_is_span",
+                  analysis_value(&analysis, metric_plain(Q_WALL)).known &&
+                      analysis_wall_is_span(&analysis));
     put_metrics(writer, &analysis);
     put_findings(writer, &analysis);
     json_put_strings(writer, "warnings", &run->warnings);

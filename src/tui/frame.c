@@ -99,6 +99,9 @@ static void draw_status(struct app *app, struct canvas row)
         buf_puts(&text, session->message.message);
         style |= INK_ALERT;
     } else if (app->mode == MODE_VIEW && view->shows_stretch && session_has_records(session)) {
+        if (view == &timeline_view && app->worst_rank && session->cursor == app->worst_row &&
+            !session->zoomed)
+            buf_printf(&text, "worst no. %zu; ", app->worst_rank);
         describe_stretch(session, &text);
         style = session->zoomed ? INK_PLAIN : INK_FAINT;
     }

@@ -68,7 +68,7 @@ def test_cpython_has_four_panels_in_a_square_and_one_legend():
 def test_timelines_show_marks_and_clock_times():
     rows = svg_rows(export("svg", SAMPLES / "art/leak-to-oom-studio.log"))
     assert any("out of memory" in row for row in rows)
-    assert any(row[0] == "w" and row[-1] == "X" for row in rows)
+    assert any(row[0] == "^" and row[-1] == "X" for row in rows)
     assert any(len(row) > 3 and all(re.fullmatch(r"09:\d\d:\d\d", cell) for cell in row)
                for row in rows)
 
