@@ -125,7 +125,8 @@ static void explain_cost(struct inquiry *inquiry, int costliest, struct buf *mes
     double allocated = inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED);
     double copied = inquiry_total(inquiry, GEN_ALL, Q_COPIED);
     if (yield >= 0) {
-        buf_printf(message, " They free %s of the objects they examine.", format_share(yield).text);
+        buf_printf(message, " They free %s of the objects they examine.",
+                   yield > 0 ? format_share(yield).text : "none");
     } else if (copied > 0 && allocated > 0) {
         buf_printf(message, " The collector copied %s for %s allocated.",
                    format_value(copied, UNIT_BYTES).text, format_value(allocated, UNIT_BYTES).text);
@@ -199,7 +200,9 @@ static void report_futile(struct inquiry *inquiry, int generation, double count)
     if (!rows || (double)rows->count != count)
         return;
     double idle = 1 - (double)inquiry_excess(inquiry, Q_COLLECTED, generation, 0).count / count;
-    if (idle >= 0.5)
+    if (idle > 0.99)
+        buf_puts(message, " Nearly all of them freed nothing.");
+    else if (idle >= 0.5)
         buf_printf(message, " %s of them freed nothing.", format_share(idle).text);
 }
 
