@@ -1,0 +1,189 @@
+"""Measures gcplot against its peers, and prints the results as Markdown.
+
+Peers are looked for in bin/ and node_modules/ of the folders in GCPLOT_PEERS (separated like PATH),
+then on PATH. The status is 1 if a peer's answer differs from gcplot's.
+"""
+import argparse
+import json
+import math
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import browser
+from jobs import JOBS, MIB, Answers, Job, Target
+from tools import GCPLOT, Contestant, Unavailable, output_of, race
+
+FRAME_TARGET_S = 0.016
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_heading(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    print_row(*columns)
+    print("|" + "---|" * len(columns))
+
+
+def seconds(value: float) -> str:
+    return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.2f} s"
+
+
+def mebibytes(count: float) -> str:
+    return f"{count / MIB:,.{1 if count < 100 * MIB else 0}f} MiB"
+
+
+def size_of(path: Path) -> str:
+    size = path.stat().st_size
+    return f"{size / 1e6:,.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+
+
+def verdict(goal: str, met: bool) -> str:
+    return f"{goal}: {'met' if met else '**missed**'}"
+
+
+def verdicts(target: Target, own: Contestant, peers: list[Contestant]) -> list[str]:
+    found = []
+    if target.speed_ratio and peers:
+        ratio = min(peer.median_s for peer in peers) / own.median_s
+        found.append(verdict(f"speed ≥ {target.speed_ratio:.3g}×", ratio >= target.speed_ratio))
+    if target.memory_ratio and peers:
+        ratio = min(peer.peak_bytes for peer in peers) / own.peak_bytes
+        found.append(verdict(f"memory ≥ {target.memory_ratio:.3g}×", ratio >= target.memory_ratio))
+    if target.most_s:
+        found.append(verdict(f"under {seconds(target.most_s)}", own.median_s < target.most_s))
+    if target.most_bytes:
+        found.append(verdict(f"under {target.most_bytes // MIB} MiB",
+                             own.peak_bytes < target.most_bytes))
+    return found
+
+
+def disagreements(path: Path, answers: Answers) -> list[str]:
+    """Where a file has several runs, its peers give only counts and totals, which add up."""
+    runs = json.loads(output_of(GCPLOT, "--format", "json", path))["runs"]
+    own = {name: sum(run["metrics"].get(name, math.nan) for run in runs) for name in answers}
+    return [f"{name} is {value}, but {own[name]} for gcplot" for name, value in answers.items()
+            if not math.isclose(value, own[name], rel_tol=1e-9)] if answers else ["no answer"]
+
+
+class Benchmark:
+    def __init__(self, scratch: Path, rounds: int, keeps_inputs: bool) -> None:
+        self.scratch = scratch
+        self.rounds = rounds
+        self.keeps_inputs = keeps_inputs
+        self.all_agree = True
+
+    def input_of(self, job: Job, scale: float = 1) -> Path:
+        path = self.scratch / f"{job.name}-{scale:g}.input"
+        if not path.exists():
+            if shutil.disk_usage(self.scratch).free < 2 * job.input_bytes * scale:
+                raise Unavailable("too little room on the disk")
+            unfinished = path.with_suffix(".part")
+            job.make(unfinished, scale)
+            unfinished.rename(path)
+            os.sync()  # or writing it out would compete with what is timed
+        return path
+
+    def gcplot_on(self, job: Job, path: Path) -> Contestant:
+        return Contestant("gcplot", [GCPLOT, "report", *job.options, path],
+                          self.scratch / "gcplot.output")
+
+    def compare(self, job: Job) -> None:
+        path = self.input_of(job)
+        own = self.gcplot_on(job, path)
+        rivals = []
+        for peer in job.peers:
+            try:
+                rivals.append((peer, Contestant(f"{peer.name} {peer.version()}",
+                                                [*peer.command, path],
+                                                self.scratch / f"{peer.name}.output", peer.locale)))
+            except Unavailable as lack:
+                print_row(job.name, "", peer.name, f"not measured: {lack}")
+        others = [other for _, other in rivals]
+        race([own, *others], self.rounds * job.rounds_factor)
+        print_row(job.name, size_of(path), "**gcplot**", seconds(own.median_s),
+                  mebibytes(own.peak_bytes), "", "", "; ".join(verdicts(job.target, own, others)))
+        for peer, other in rivals:
+            faults = disagreements(path, peer.answers(other.output))
+            self.all_agree &= not faults
+            print_row("", "", other.name, seconds(other.median_s), mebibytes(other.peak_bytes),
+                      f"{other.median_s / own.median_s:.3g}×",
+                      f"{other.peak_bytes / own.peak_bytes:.3g}×",
+                      f"**{'; '.join(faults)}**" if faults else "same answers")
+
+    def scale(self, job: Job) -> None:
+        for scale in job.scales:
+            path = self.input_of(job, scale)
+            own = self.gcplot_on(job, path)
+            race([own], min(self.rounds, 3))
+            size = path.stat().st_size
+            print_row(job.name if scale == job.scales[0] else "", size_of(path),
+                      seconds(own.median_s), f"{size / own.median_s / 1e6:,.0f} MB/s",
+                      mebibytes(own.peak_bytes), f"{own.peak_bytes / size:.2g}")
+            if scale != 1 and not self.keeps_inputs:
+                path.unlink()
+
+    def browse(self, job: Job) -> None:
+        for kind, times in browser.measure(self.input_of(job)).items():
+            print_row(kind, str(len(times)), seconds(statistics.median(times)), seconds(max(times)),
+                      verdict(f"under {seconds(FRAME_TARGET_S)}", max(times) < FRAME_TARGET_S))
+
+
+def for_each(jobs: list[Job], measure: Callable[[Job], None]) -> None:
+    for job in jobs:
+        try:
+            measure(job)
+        except Unavailable as lack:
+            print_row(job.name, f"not measured: {lack}")
+
+
+def parse_arguments() -> argparse.Namespace:
+    names = [job.name for job in JOBS]
+    parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", default=names,
+                        help=f"any of {', '.join(names)}; all by default")
+    parser.add_argument("--only", choices=["peers", "browser", "scaling"], action="append",
+                        help="print this table and not the others; repeatable")
+    parser.add_argument("--rounds", type=int, default=5, help="timed runs of each program")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER",
+                        help="keep the inputs here, and use those that are here already")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.jobs) - set(names):
+        parser.error(f"no job {', '.join(sorted(unknown))}; choose from {', '.join(names)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if not GCPLOT.exists():
+        parser.error(f"no {GCPLOT}; build it with scons")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    jobs = [job for job in JOBS if job.name in arguments.jobs]
+    tables = arguments.only or ["peers", "browser", "scaling"]
+    with tempfile.TemporaryDirectory(prefix="gcplot-bench-") as temporary:
+        scratch = (arguments.keep or Path(temporary)).resolve()
+        scratch.mkdir(parents=True, exist_ok=True)
+        benchmark = Benchmark(scratch, arguments.rounds, bool(arguments.keep))
+        if "peers" in tables:
+            print_heading("Against peers", "Job", "Input", "Program", "Time", "Peak memory",
+                          "Time ratio", "Memory ratio", "Result")
+            for_each(jobs, benchmark.compare)
+        if "browser" in tables and "csv" in arguments.jobs:
+            print_heading("The browser", "Key", "Presses", "Median", "Slowest", "Result")
+            for_each([job for job in jobs if job.name == "csv"], benchmark.browse)
+        if "scaling" in tables:
+            print_heading("Scaling", "Job", "Input", "Time", "Rate", "Peak memory",
+                          "Memory / input")
+            for_each(jobs, benchmark.scale)
+    return 0 if benchmark.all_agree else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
