@@ -26,10 +26,15 @@ static bool eat_limit(struct text *cursor, enum unit unit, double *limit)
     struct text number = eat_while(cursor, is_in_word);
     struct text rest = *cursor;
     eat_blanks(&rest);
-    if (eat_while(&rest, is_in_word).len &&
-        parse_value(text_between(number.ptr, rest.ptr), unit, limit)) {
+    bool has_next_word = eat_while(&rest, is_in_word).len > 0;
+    if (has_next_word && parse_value(text_between(number.ptr, rest.ptr), unit, limit)) {
         *cursor = rest;
         return true;
+    }
+    /* "3 MiB" is not 3 seconds and a cause. */
+    for (enum unit other = UNIT_COUNT; has_next_word && other <= UNIT_OBJECTS_PER_SECOND; other++) {
+        if (parse_value(text_between(number.ptr, rest.ptr), other, limit))
+            return false;
     }
     return parse_value(number, unit, limit);
 }

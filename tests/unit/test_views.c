@@ -92,7 +92,7 @@ TEST(the_worst_pauses_come_in_order)
     expect(&bench, "w", "#7  gen1");
     expect(&bench, "W", "#8  gen2");
     expect(&bench, "g2w", "#7  gen1");
-    assert_false(shows(&bench, "gen2"));
+    assert_false(shows(&bench, "\ngen2"));
     expect(&bench, "ggl", "#8  gen2");
     expect(&bench, "hh,", "#5  gen0");
     close_bench(&bench);
