@@ -1,5 +1,6 @@
 /* The .heapsnapshot of Julia and V8: one JSON object, whose keys may come in any order. */
 #include "base/mem.h"
+#include "base/units.h"
 #include "parsers/snapshot/draft.h"
 
 enum { BATCH_RECORDS = 64, BATCH_NUMBERS = BATCH_RECORDS * RECORD_WIDTH_MAX };
@@ -155,9 +156,13 @@ static void conclude(struct reading *reading, struct sink *out)
         sink_at_line(out, json->line);
         if (json_peek(json))
             sink_damage(out, "more follows the end of the heap snapshot");
-    } else if (reading->draft.header.has_meta || json->cut_off) {
-        sink_fail(out, "%s heap snapshot: %s; take or copy it again",
-                  json->cut_off ? "incomplete" : "damaged", json->error.message);
+    } else if (json->cut_off) {
+        sink_fail(out,
+                  "the heap snapshot is cut off after %s, and part of one would give wrong sizes; "
+                  "take or copy it again",
+                  format_value((double)json->in->offset, UNIT_BYTES).text);
+    } else if (reading->draft.header.has_meta) {
+        sink_fail(out, "damaged heap snapshot: %s", json->error.message);
     } else {
         /* Other JSON has such keys too, and in an archive that is no error. */
         sink_explain_empty(out, "no GC data: not a heap snapshot: %s", json->error.message);

@@ -109,10 +109,16 @@ void step_describe(struct buf *out, const struct snapshot *snapshot, struct step
 char *path_text(const struct snapshot *snapshot, const struct path *path)
 {
     struct buf out = {0};
-    if (path->variable)
-        add_printable_name(&out, snapshot_text(snapshot, path->variable->name));
-    else
+    if (!path->variable) {
         buf_puts(&out, path->reachable ? "(root)" : "(no root reaches it)");
+    } else if (path->variable->kind == VARIABLE_LOCAL) {
+        /* A snapshot does not name locals, so the type is the only clue to which one it is. */
+        buf_puts(&out, "(local ");
+        node_describe(&out, snapshot, path->variable->value);
+        buf_putc(&out, ')');
+    } else {
+        add_printable_name(&out, snapshot_text(snapshot, path->variable->name));
+    }
     for (size_t i = 0; path->reachable && i < path->count; i++) {
         if (i == STEPS_AT_EACH_END && path->count - i > STEPS_AT_EACH_END + 1) {
             i = path->count - STEPS_AT_EACH_END;

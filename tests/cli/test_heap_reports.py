@@ -61,6 +61,8 @@ def test_shared_data_counts_once_and_for_the_program_before_the_runtime():
     graph.edge(frame, shared, "local var", "internal")
     graph.object("Main.Local", 7, frame, "local var", "internal")
     assert held(graph) == {"Main.far": 432, "(local variables)": 7, "Base.near": 1}
+    groups = named(only_run(stdin=graph.text())["groups"])
+    assert groups["Main.Local"]["path"] == "(local Main.Local)"
 
 
 def test_modules_inside_julias_own_are_not_the_programs():
