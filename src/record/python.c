@@ -184,19 +184,23 @@ static size_t collect(void *opaque)
         look_at(state, &state->interpreters[state->running[i]]);
     read_spool(state);
     size_t kept = 0;
+    size_t descendants = 0;
     for (size_t i = 0; i < state->running_count; i++) {
         struct interpreter *interpreter = &state->interpreters[state->running[i]];
+        bool is_child = interpreter->pid == execution->child.pid;
         if (interpreter->gone_ns == TIME_NONE) {
             state->running[kept++] = state->running[i];
+            descendants += !is_child || execution->child.end_ns != TIME_NONE;
             continue;
         }
         /* The end lies between the two, and nearer the first if that is when it began to exit. */
-        bool seen_is_nearer = interpreter->said_exit && interpreter->pid != execution->child.pid;
+        bool seen_is_nearer = interpreter->said_exit && !is_child;
         journal_end_run(execution->journal, interpreter->run,
                         seen_is_nearer ? interpreter->seen_ns : interpreter->gone_ns);
         interpreter->ended = true;
     }
-    return state->running_count = kept;
+    state->running_count = kept;
+    return descendants;
 }
 
 static bool is_plain_switch(char c)

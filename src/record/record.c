@@ -13,7 +13,7 @@
 /* Helpers such as multiprocessing's resource tracker end just after their parent does. */
 #define LINGER_NS NS_PER_S
 
-enum { TICK_MS = 10, DESCENDANTS_PER_MS = 4, TICK_MS_MAX = 250 };
+enum { IDLE_TICK_MS = 40, TICK_MS = 10, DESCENDANTS_PER_MS = 4, TICK_MS_MAX = 250 };
 
 static const struct recorder *const recorders[] = {&julia_recorder, &ghc_recorder,
                                                    &python_recorder};
@@ -91,6 +91,14 @@ static bool check_threshold(const char *threshold, struct error *err)
                 excerpt(text_of(threshold)).text);
 }
 
+/* A descendant's end is only known to within a tick, but each tick looks at every descendant. */
+static int tick_ms(size_t running, const struct tap *tap)
+{
+    if (running == 0 && tap->pending.len == 0)
+        return IDLE_TICK_MS;
+    return (int)size_min(TICK_MS + running / DESCENDANTS_PER_MS, TICK_MS_MAX);
+}
+
 /* tap->fd is NO_FD where there is no tap. */
 static void attend(struct recording *recording, struct execution *execution, void *state,
                    struct tap *tap)
@@ -106,8 +114,7 @@ static void attend(struct recording *recording, struct execution *execution, voi
             return;
         struct pollfd fds[] = {{.fd = recording->signals.wake_fd, .events = POLLIN},
                                {.fd = tap->fd, .events = POLLIN}};
-        poll(fds, COUNT_OF(fds),
-             (int)size_min(TICK_MS + running / DESCENDANTS_PER_MS, TICK_MS_MAX));
+        poll(fds, COUNT_OF(fds), tick_ms(running, tap));
     }
 }
 

@@ -231,6 +231,7 @@ print(gc.get_stats()[0]["collections"])
 def test_running_out_of_descriptors_makes_the_figures_partial(tmp_path):
     done = record(tmp_path, *python("""
 import resource
+gc.collect()
 usual = resource.getrlimit(resource.RLIMIT_NOFILE)
 resource.setrlimit(resource.RLIMIT_NOFILE, (3, usual[1]))
 cycles(10000)
