@@ -7,7 +7,7 @@
     "usage: gcplot [OPTIONS] [FILE...]             browse; off a terminal, report\n"               \
     "       gcplot report [OPTIONS] [FILE...]      report\n"                                       \
     "       gcplot diff [OPTIONS] BASE NEW         compare; or BASE... --vs NEW...\n"              \
-    "       gcplot record [OPTIONS] -- COMMAND...  run with statistics on, then report\n"
+    "       gcplot record [OPTIONS] -- COMMAND...  run it, then report\n"
 
 void help_short(struct buf *out)
 {

@@ -40,12 +40,12 @@ static const struct binding bindings[] = {
     {.action = ACTION_WHEEL_UP, .keys = {PRESS_WHEEL_UP}, .help = "scroll up, or zoom in"},
     {.action = ACTION_WHEEL_DOWN, .keys = {PRESS_WHEEL_DOWN}, .help = "scroll down, or zoom out"},
 
-    {.heading = "Charts",
+    {.heading = "Charts and heaps",
      .action = ACTION_STEP_BACK, .keys = {','}, .help = "one collection back"},
     {.action = ACTION_STEP_FORWARD, .keys = {'.'}, .help = "one collection on"},
-    {.action = ACTION_QUANTITY, .keys = {'m'}, .help = "next quantity"},
+    {.action = ACTION_QUANTITY, .keys = {'m'}, .help = "next quantity, or grouping"},
     {.action = ACTION_PREVIOUS_QUANTITY, .keys = {'M'}, .help = "previous quantity"},
-    {.action = ACTION_MEMORY, .keys = {'v'}, .help = "next memory lane"},
+    {.action = ACTION_MEMORY, .keys = {'v'}, .help = "memory lane, or heap side"},
     {.action = ACTION_LOG, .keys = {'L'}, .help = "linear or log scale"},
     {.action = ACTION_NONE},
 };

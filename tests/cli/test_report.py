@@ -115,7 +115,8 @@ def test_a_time_that_was_rounded_away_is_not_shown_as_zero():
 
 
 def test_marks_stand_on_the_axis_and_in_a_table():
-    done = "gc: collecting generation 0...\ngc: done, 0 unreachable, 0 uncollectable, 0.01s elapsed\n"
+    done = ("gc: collecting generation 0...\n"
+            "gc: done, 0 unreachable, 0 uncollectable, 0.0100s elapsed\n")
     text = report("--mark", "deploy", stdin=done * 5 + "deploy v2\n" + done * 5)
     assert re.search(r"└.*\*", text)
     assert re.search(r"^ +5 +deploy v2$", text, re.M)

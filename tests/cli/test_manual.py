@@ -1,0 +1,70 @@
+"""The manual names all that the program has."""
+import re
+
+import pytest
+from harness import ROOT, SAMPLES, gcplot, runs
+
+COMMANDS = (ROOT / "man/gcplot.1").read_text()
+FORMATS = (ROOT / "man/gcplot-formats.5").read_text()
+
+
+def source(path):
+    return (ROOT / path).read_text()
+
+
+def words(page, macro):
+    """Of the lines that start with the macro."""
+    lines = " ".join(re.findall(rf"^\.{macro} (.*)", page, re.M))
+    return {word.removeprefix(r"\&") for word in lines.split()}
+
+
+def test_every_option_is_described_and_no_other():
+    options = set(re.findall(r"^  (?:-\w, )?-(-[\w-]+)", gcplot("--help").stdout, re.M))
+    section = COMMANDS[COMMANDS.index(".Sh OPTIONS"):COMMANDS.index(".Sh THE BROWSER")]
+    assert len(options) > 20
+    assert options == {word for word in words(section, "It") if re.match(r"-\w", word)}
+
+
+def test_every_input_format_has_a_section_and_a_sample():
+    formats = {line.split()[0] for line in gcplot("--list-formats").stdout.splitlines()}
+    assert formats <= words(FORMATS, "Ss")
+    files = [path for path in SAMPLES.glob("*/*") if path.is_file() and path.name != "README.md"]
+    assert formats == {name for run in runs(*files) for name in run["formats"]}
+
+
+def test_every_output_format_is_described():
+    names = gcplot("--format", "?", status=2).stderr.split("expected ")[1].split(",")[0].split("|")
+    assert len(names) > 5 and set(names) <= words(COMMANDS, "It Cm")
+
+
+def test_every_quantity_is_described():
+    names = set(re.findall(r'\[Q_\w+\] =\s*\{"([\w.]+)"', source("src/model/quantity.c")))
+    assert len(names) > 30 and names <= words(FORMATS, "It Li")
+
+
+def test_every_finding_is_described():
+    ids = set(re.findall(r'"([a-z]+(?:-[a-z]+)?)"', source("src/analysis/findings.c")))
+    ids.discard("gcplot-json")
+    assert len(ids) > 10 and ids <= words(COMMANDS, "It Cm")
+
+
+def test_every_key_is_described():
+    table = source("src/tui/keys.c")
+    characters = {key for keys in re.findall(r"\.keys = \{(.*?)\},", table)
+                  for key in re.findall(r"'(\S)'", keys)}
+    names = set(re.findall(r'\{(?:PRESS_\w+|\' \'), "([A-Za-z-]+)', table))
+    assert len(characters) > 20 and len(names) > 8
+    assert (characters | names) - {"1"} <= words(COMMANDS, "It Ic")
+    assert "1-7" in words(COMMANDS, "It Ic")
+
+
+@pytest.mark.parametrize("sample", ["ghc/machine-9.0.txt", "snapshot/tiny.heapsnapshot"])
+def test_every_json_key_is_described(sample):
+    assert set(runs(SAMPLES / sample)[0]) <= words(FORMATS, "It")
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", SAMPLES / "README.md",
+                                  *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^#)][^)]*)\)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
