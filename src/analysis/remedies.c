@@ -95,7 +95,7 @@ static const struct remedy gc_heavy[] = {
      "The allocation area is large already. Keep less alive with streaming, strict fields or "
      "unboxed vectors; that takes code changes."},
     {RUNTIME_GHC, 0,
-     "Try +RTS -A32m, so that more data dies before it is copied. It costs 32 MiB a core and some "
+     "Try +RTS -A32m (link with -rtsopts), so that less is copied. It costs 32 MiB a core and some "
      "cache misses: judge it by wall time."},
     {RUNTIME_JULIA, TRAIT_LITTLE_ALLOCATED,
      "So little garbage sets off no collection: look for calls to GC.gc(). Without them, memory "
