@@ -115,26 +115,12 @@ void intake_note(struct intake *intake, struct process *process, const struct li
     add_note(process->notes, &line->prefix.clock, line->prefix.time_ns, line->message);
 }
 
-/* The number of collections that start before a time. */
-static size_t rows_before(const struct records *records, int64_t time_ns)
-{
-    size_t low = 0;
-    for (size_t high = records->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (records->starts_ns[middle] < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void copy_notes(const struct run *notes, struct run *run, bool own_process)
 {
     bool timed = run_has_time_axis(run) && run->clock.kind == notes->clock.kind;
     for (size_t i = 0; i < notes->mark_count; i++) {
         const struct mark *note = &notes->marks[i];
-        size_t row = timed ? rows_before(&run->records, note->time_ns) : 0;
+        size_t row = timed ? records_started_by(&run->records, note->time_ns) : 0;
         if (!own_process && (row == 0 || row == run->records.count))
             continue;
         add_note(run, &notes->clock, note->time_ns, text_of(note->text));

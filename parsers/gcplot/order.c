@@ -4,36 +4,16 @@
 
 #include "base/mem.h"
 
-struct numbered_row {
-    uint64_t number;
-    size_t row;
-};
-
-static int compare_numbered_rows(const void *left, const void *right)
-{
-    const struct numbered_row *a = left;
-    const struct numbered_row *b = right;
-    if (a->number != b->number)
-        return a->number < b->number ? -1 : 1;
-    return (a->row > b->row) - (a->row < b->row);
-}
-
 static void sort_by_number(struct records *records, const struct column *numbers)
 {
-    struct numbered_row *order = mem_zeroed(records->count, sizeof *order);
+    int64_t *keys = mem_zeroed(records->count, sizeof *keys);
     for (size_t row = 0; row < records->count; row++) {
-        order[row].row = row;
-        column_get(numbers, row, &order[row].number);
+        uint64_t number = 0;
+        column_get(numbers, row, &number);
+        keys[row] = (int64_t)number;
     }
-    qsort(order, records->count, sizeof *order, compare_numbered_rows);
-    struct records sorted = {0};
-    for (size_t i = 0; i < records->count; i++) {
-        struct collection collection = records_get(records, order[i].row);
-        records_add(&sorted, &collection);
-    }
-    free(order);
-    records_free(records);
-    *records = sorted;
+    records_sort_by(records, keys);
+    free(keys);
 }
 
 void order_rows(struct run *run, const struct column *numbers)

@@ -26,7 +26,7 @@ static bool ends_flags(struct text word)
     return text_equals(word, "-RTS") || text_equals(word, "--RTS");
 }
 
-/* Prose that mentions +RTS goes on with words that are no flags. */
+/* Prose that mentions +RTS goes on with words that are no flags, or has a "<size>". */
 static bool find_flags(struct text arguments, struct text *flags)
 {
     if (!eat_through(&arguments, "+RTS") || !eat_char(&arguments, '\0'))
@@ -37,7 +37,7 @@ static bool find_flags(struct text arguments, struct text *flags)
         struct text word = eat_field(&arguments, '\0');
         if (ends_flags(word))
             break;
-        if (text_first(word) != '-')
+        if (text_first(word) != '-' || text_contains(word, "<"))
             return false;
         *flags = text_between(begin, word.ptr + word.len);
     }

@@ -215,41 +215,14 @@ void events_take(struct events *events, const struct event *event, struct sink *
         take_capability_event(events, event, out);
 }
 
-/* The number of collections that start no later than a time on the run's clock. */
-static size_t rows_by(const struct records *records, int64_t time_ns)
-{
-    size_t low = 0;
-    for (size_t high = records->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (records->starts_ns[middle] <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static int compare_marks(const void *left, const void *right)
-{
-    const struct mark *a = left;
-    const struct mark *b = right;
-    if (a->time_ns != b->time_ns)
-        return a->time_ns < b->time_ns ? -1 : 1;
-    return strcmp(a->text, b->text);
-}
-
 static void put_in_order(struct events *events, struct run *run)
 {
-    records_sort_by_start(&run->records);
+    run_sort_by_time(run);
     for (size_t i = 0; i < events->capability_count; i++) {
         struct capability *own = &events->capabilities[i];
         if (own->phase == PHASE_ENDED)
-            own->row = rows_by(&run->records, events->origin_ns + own->start_ns) - 1;
+            own->row = records_started_by(&run->records, events->origin_ns + own->start_ns) - 1;
     }
-    if (run->mark_count)
-        qsort(run->marks, run->mark_count, sizeof *run->marks, compare_marks);
-    for (size_t i = 0; i < run->mark_count; i++)
-        run->marks[i].row = rows_by(&run->records, run->marks[i].time_ns);
 }
 
 /* Each cycle belongs to the last major collection before it. */
@@ -260,7 +233,8 @@ static void attach_cycles(const struct events *events, struct run *run)
     for (size_t i = 0; i < events->cycle_count; i++) {
         const struct cycle *cycle = &events->cycles[i];
         size_t major = SIZE_MAX;
-        for (size_t end = rows_by(records, events->origin_ns + cycle->begin_ns); row < end; row++) {
+        for (size_t end = records_started_by(records, events->origin_ns + cycle->begin_ns);
+             row < end; row++) {
             if (records->generations[row] == run->generation_count - 1)
                 major = row;
         }

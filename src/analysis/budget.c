@@ -35,6 +35,10 @@ struct reading budget_read(const struct rule *rule, struct analysis *analysis)
     struct reading reading = {.cut_off = analysis->run->cut_off};
     if (rule->metric.generation != GEN_ALL && rule->naming != analysis->run->naming)
         return reading;
+    /* A stretch that lies outside the run was not quiet: it was never seen. */
+    if (analysis->run->is_stretch && analysis->rows.count == 0 &&
+        analysis_value(analysis, metric_plain(Q_WALL)).number == 0)
+        return reading;
     struct value value = analysis_value(analysis, rule->metric);
     if (value.known) {
         reading.answer = ANSWER_VALUE;

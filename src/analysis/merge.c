@@ -141,15 +141,6 @@ static void append_run(struct run *pool, const struct run *run, uint32_t columns
     }
 }
 
-static int compare_marks(const void *left, const void *right)
-{
-    const struct mark *a = left;
-    const struct mark *b = right;
-    if (a->time_ns != b->time_ns)
-        return a->time_ns < b->time_ns ? -1 : 1;
-    return strcmp(a->text, b->text);
-}
-
 static void interleave(struct run *pool)
 {
     struct records *records = &pool->records;
@@ -157,15 +148,7 @@ static void interleave(struct run *pool)
         if (mark->time_ns == TIME_NONE)
             mark->time_ns = records_start_ns(records, mark->row ? mark->row - 1 : 0);
     }
-    records_sort_by_start(records);
-    if (pool->mark_count)
-        qsort(pool->marks, pool->mark_count, sizeof *pool->marks, compare_marks);
-    size_t row = 0;
-    for (struct mark *mark = pool->marks; mark < pool->marks + pool->mark_count; mark++) {
-        while (row < records->count && records_start_ns(records, row) <= mark->time_ns)
-            row++;
-        mark->row = row;
-    }
+    run_sort_by_time(pool);
 }
 
 static void merge_records(struct run *pool, const struct run_list *runs,

@@ -85,7 +85,8 @@ void complain(const char *message)
     for (struct text rest = text_of(message); rest.len;) {
         text_for_charset(&out, eat_field(&rest, '\n'),
                          locale_is_utf8() ? CHARSET_BLOCKS : CHARSET_ASCII);
-        buf_putc(&out, '\n');
+        /* Further lines are indented, so that a file's name cannot pass for a message. */
+        buf_puts(&out, rest.len && !text_starts(rest, "  ") ? "\n  " : "\n");
     }
     fputs(buf_string(&out), stderr);
     buf_free(&out);

@@ -143,28 +143,26 @@ double records_value(const struct records *records, enum quantity quantity, size
     return quantity_from_raw(quantity, raw);
 }
 
-struct timed_row {
-    int64_t start_ns;
+struct keyed_row {
+    int64_t key;
     size_t row;
 };
 
-static int compare_timed_rows(const void *left, const void *right)
+static int compare_keyed_rows(const void *left, const void *right)
 {
-    const struct timed_row *a = left;
-    const struct timed_row *b = right;
-    if (a->start_ns != b->start_ns)
-        return a->start_ns < b->start_ns ? -1 : 1;
+    const struct keyed_row *a = left;
+    const struct keyed_row *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
     return (a->row > b->row) - (a->row < b->row);
 }
 
-void records_sort_by_start(struct records *records)
+void records_sort_by(struct records *records, const int64_t *keys)
 {
-    if (records->step_back_ns == 0 || records->timed_count < records->count)
-        return;
-    struct timed_row *order = mem_resize(NULL, records->count, sizeof *order);
+    struct keyed_row *order = mem_resize(NULL, records->count, sizeof *order);
     for (size_t row = 0; row < records->count; row++)
-        order[row] = (struct timed_row){records->starts_ns[row], row};
-    qsort(order, records->count, sizeof *order, compare_timed_rows);
+        order[row] = (struct keyed_row){keys[row], row};
+    qsort(order, records->count, sizeof *order, compare_keyed_rows);
     struct records sorted = {0};
     for (size_t i = 0; i < records->count; i++) {
         struct collection collection = records_get(records, order[i].row);
@@ -173,6 +171,25 @@ void records_sort_by_start(struct records *records)
     free(order);
     records_free(records);
     *records = sorted;
+}
+
+void records_sort_by_start(struct records *records)
+{
+    if (records->step_back_ns && records->timed_count == records->count)
+        records_sort_by(records, records->starts_ns);
+}
+
+size_t records_started_by(const struct records *records, int64_t time_ns)
+{
+    size_t low = 0;
+    for (size_t high = records->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (records_start_ns(records, middle) <= time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 void records_free(struct records *records)

@@ -94,6 +94,12 @@ double records_value(const struct records *records, enum quantity quantity, size
 /* Puts rows in order of their start, if all have one. Stable; free when already in order. */
 void records_sort_by_start(struct records *records);
 
+/* The same by one key for each row. */
+void records_sort_by(struct records *records, const int64_t *keys);
+
+/* How many rows start at that time or before it. They must be in order. */
+size_t records_started_by(const struct records *records, int64_t time_ns);
+
 void records_free(struct records *records);
 
 #endif

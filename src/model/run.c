@@ -153,6 +153,24 @@ void run_add_mark(struct run *run, enum mark_kind kind, int64_t time_ns, uint64_
     };
 }
 
+static int compare_marks(const void *left, const void *right)
+{
+    const struct mark *a = left;
+    const struct mark *b = right;
+    if (a->time_ns != b->time_ns)
+        return a->time_ns < b->time_ns ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+void run_sort_by_time(struct run *run)
+{
+    records_sort_by_start(&run->records);
+    if (run->mark_count)
+        qsort(run->marks, run->mark_count, sizeof *run->marks, compare_marks);
+    for (size_t i = 0; i < run->mark_count; i++)
+        run->marks[i].row = records_started_by(&run->records, run->marks[i].time_ns);
+}
+
 bool run_has_time_axis(const struct run *run)
 {
     /* Rounded times and several writers put rows slightly out of order; that is no jump. */

@@ -123,6 +123,9 @@ void run_set_histogram(struct run *run, struct histogram histogram);
 void run_add_mark(struct run *run, enum mark_kind kind, int64_t time_ns, uint64_t duration_ns,
                   struct text text);
 
+/* Sorts the collections and the marks, which must all have times, and places the marks anew. */
+void run_sort_by_time(struct run *run);
+
 /* What people call a row: from 1, in the whole run. */
 static inline size_t run_collection_number(const struct run *run, size_t row)
 {

@@ -98,17 +98,25 @@ bool present_utilisation(struct page *page, const struct run *run, struct span s
             fmin(length_s, pow(10, shortest_power + (double)(count + 1) / WINDOWS_PER_DECADE));
     if (!utilisation_curve(run, span, windows_s, count, shares, interrupt))
         return false;
+    /* Windows far shorter than the longest pause all score 0; one decade of that is enough. */
+    size_t first = 0;
+    while (first + 2 * (size_t)WINDOWS_PER_DECADE < count &&
+           shares[first + 2 * (size_t)WINDOWS_PER_DECADE - 1] < 1e-6) {
+        first += WINDOWS_PER_DECADE;
+        shortest_power++;
+    }
+    count -= first;
     struct chart *chart =
         chart_create(CHART_TIMELINE, "Minimum mutator utilisation", "by length of window");
     chart->x = (struct axis){
         .unit = UNIT_SECONDS, .low = pow(10, shortest_power), .high = length_s, .log = true};
     struct series *series =
         chart_add(chart, "left", "the least share of any window that the program had", INK_SERIES);
-    series_set_points(series, windows_s, shares, count);
+    series_set_points(series, windows_s + first, shares + first, count);
     series->unit = UNIT_RATIO;
     series->y_high = 1;
     page_add_chart(page, chart);
-    page_add_table(page, utilisation_table(windows_s, shares, count - 1));
+    page_add_table(page, utilisation_table(windows_s + first, shares + first, count - 1));
     return true;
 }
 

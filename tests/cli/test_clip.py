@@ -65,3 +65,9 @@ def test_numbers_need_no_clock():
 ], ids=range(9))
 def test_a_stretch_without_an_axis_is_refused(text, options, cause):
     assert cause in gcplot("report", *options, "-", stdin=text, status=2).stderr
+
+
+def test_a_budget_holds_on_a_quiet_stretch_but_not_on_one_outside_the_run():
+    budget = ("--fail-if", "pause.max > 1ms")
+    assert "kept" in gcplot("--from", "11s", "--to", "19s", *budget, stdin=TIMED).stdout
+    assert "pause.max" in gcplot("--from", "1h", *budget, stdin=TIMED, status=2).stderr
