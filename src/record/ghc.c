@@ -40,8 +40,8 @@ struct state {
 
 static bool recognises(const char *word, const char *path)
 {
-    (void)word;
-    return ghc_binary_inspect(path).is_ghc;
+    /* Searching the whole of an interpreter would be most of a short recording's overhead. */
+    return !text_starts(text_of(path_base(word)), "python") && ghc_binary_inspect(path).is_ghc;
 }
 
 static void gather_user_flags(struct state *state)
