@@ -22,15 +22,6 @@ static const struct {
     [FINDING_CHURN] = {"churn", find_churn},
 };
 
-static void copy_stored(const struct findings *stored, struct findings *list)
-{
-    for (size_t i = 0; i < stored->count; i++) {
-        const struct finding *each = &stored->items[i];
-        findings_add(list, text_of(each->id), text_of(each->message), text_of(each->remedy));
-    }
-    list->checked = stored->checked;
-}
-
 /* Remedies are chosen last, so that each can allow for everything else that was found. */
 static void list_findings(const struct inquiry *inquiry, struct findings *list)
 {
@@ -51,8 +42,8 @@ void findings_collect(struct analysis *analysis, struct findings *list)
 {
     const struct run *run = analysis->run;
     /* A stored report is not judged again: without its rows, the shutdown cannot be left out. */
-    if (strings_contain(&run->formats, "gcplot-json")) {
-        copy_stored(&run->stored_findings, list);
+    if (run->is_stored_report) {
+        findings_append_all(list, &run->stored_findings);
         return;
     }
     struct inquiry inquiry;

@@ -79,7 +79,8 @@ struct run {
     struct snapshot *snapshot; /* or NULL */
 
     struct strings warnings;
-    struct findings stored_findings; /* of a stored report, whose records are gone */
+    bool is_stored_report; /* read back from JSON: figures, but no records */
+    struct findings stored_findings;
 };
 
 struct run *run_create(enum runtime runtime, const char *source);

@@ -76,6 +76,9 @@ static const struct {
 /* The source and the runtime are shown only where they differ; these columns are empty if not. */
 enum { SOURCE_COLUMN = 1, RUNTIME_COLUMN };
 
+/* What a narrow table shows of a text. */
+enum { CELL_BYTES = 28 };
+
 struct table *runs_table(const struct run_list *all)
 {
     bool sources_differ = false;
@@ -94,7 +97,7 @@ struct table *runs_table(const struct run_list *all)
     table_add_column(table, "pid", COLUMN_NUMBER, all_labelled ? RANK_EXTRA : RANK_USEFUL);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         table_add_column(table, figures[i].header, COLUMN_NUMBER, figures[i].rank);
-    table_add_column(table, "findings", COLUMN_TEXT, RANK_EXTRA);
+    table_add_column(table, "findings", COLUMN_TEXT, RANK_USEFUL);
     return table;
 }
 
@@ -115,10 +118,25 @@ static void add_finding_ids(struct table *table, struct analysis *analysis)
 /* Paths differ at their ends, which is where a long cell is cut. */
 static const char *short_source(const char *source)
 {
-    enum { SOURCE_BYTES = 28 };
-    while (strlen(source) > SOURCE_BYTES && strchr(source, '/'))
+    while (strlen(source) > CELL_BYTES && strchr(source, '/'))
         source = strchr(source, '/') + 1;
     return source;
+}
+
+/* Command lines begin alike, so a long one goes without the folders of its paths. */
+static void add_label(struct table *table, const char *label, unsigned style)
+{
+    struct buf shown = {0};
+    for (struct text rest = text_of(label ? label : ""); rest.len;) {
+        struct text word = eat_field(&rest, ' ');
+        const char *slash = text_find_last(word, "/");
+        if (slash && strlen(label) > CELL_BYTES && word.ptr[0] == '/')
+            word = text_drop(word, (size_t)(slash - word.ptr) + 1);
+        buf_separate(&shown, " ");
+        buf_add(&shown, word);
+    }
+    table_add_cell(table, buf_string(&shown), style);
+    buf_free(&shown);
 }
 
 void runs_table_add(struct table *table, struct analysis *analysis)
@@ -131,7 +149,7 @@ void runs_table_add(struct table *table, struct analysis *analysis)
     table_add_cell(
         table, *table->columns[RUNTIME_COLUMN].header ? runtime_info(run->runtime)->title : NULL,
         style);
-    table_add_cell(table, run->label, style);
+    add_label(table, run->label, style);
     table_add_cell(table, run->pid == PID_NONE ? NULL : label_printf("%" PRId64, run->pid).text,
                    style);
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
