@@ -29,7 +29,7 @@ class Screen:
         self.terminal = terminal
 
     def next_frame(self, within_s: float) -> Frame | None:
-        frame = None
+        frame: Frame | None = None
         while select.select([self.terminal], [], [], FRAME_GAP_S if frame else within_s)[0]:
             text = os.read(self.terminal, 1 << 16)
             frame = Frame(frame.text + text if frame else text, time.perf_counter())
@@ -62,7 +62,7 @@ class Screen:
 def browse(path: Path) -> Iterator[Screen]:
     pid, terminal = pty.fork()
     if pid == 0:
-        os.execve(GCPLOT, [GCPLOT, path], {**ENVIRONMENT, "TERM": "xterm-256color",
+        os.execve(GCPLOT, (GCPLOT, path), {**ENVIRONMENT, "TERM": "xterm-256color",
                                            "COLUMNS": str(COLUMNS), "LINES": str(LINES)})
     try:
         screen = Screen(terminal)
