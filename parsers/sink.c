@@ -107,23 +107,35 @@ bool sink_format_was_chosen(const struct sink *sink)
     return sink->intake->only == sink->format;
 }
 
-static struct records *room_for_row(struct sink *sink, int generation)
+static struct records *room_for_rows(struct sink *sink, size_t count, int oldest_generation)
 {
-    if (sink->intake->dataset->collection_count == COLLECTIONS_MAX) {
+    if (sink->intake->dataset->collection_count + count > COLLECTIONS_MAX) {
         sink_fail(sink, "more than 500 million collections, which is the limit; split the input");
         return NULL;
     }
-    sink->intake->dataset->collection_count++;
+    sink->intake->dataset->collection_count += count;
     struct run *run = sink_run(sink);
-    run_note_generation(run, generation);
+    run_note_generation(run, oldest_generation);
     return &run->records;
 }
 
 struct records *sink_add_row(struct sink *sink, int generation, int64_t start_ns)
 {
-    struct records *records = room_for_row(sink, generation);
+    struct records *records = room_for_rows(sink, 1, generation);
     if (records)
         records_add_row(records, generation, start_ns);
+    return records;
+}
+
+struct records *sink_add_rows(struct sink *sink, size_t count, const uint8_t *generations,
+                              const int64_t *starts_ns)
+{
+    uint8_t oldest = 0;
+    for (size_t i = 0; i < count; i++)
+        oldest = generations[i] > oldest ? generations[i] : oldest;
+    struct records *records = room_for_rows(sink, count, oldest);
+    if (records)
+        records_add_rows(records, count, generations, starts_ns);
     return records;
 }
 
@@ -149,7 +161,7 @@ bool sink_add(struct sink *sink, const struct collection *collection)
 {
     if (!is_possible(sink, collection))
         return false;
-    struct records *records = room_for_row(sink, collection->generation);
+    struct records *records = room_for_rows(sink, 1, collection->generation);
     if (records)
         records_add(records, collection);
     return records != NULL;

@@ -43,6 +43,10 @@ bool sink_add(struct sink *sink, const struct collection *collection);
 /* The short path: the caller vouches for the row, and sets its columns. NULL at a limit. */
 struct records *sink_add_row(struct sink *sink, int generation, int64_t start_ns);
 
+/* The same for many rows, all of known generations. starts_ns may be NULL. */
+struct records *sink_add_rows(struct sink *sink, size_t count, const uint8_t *generations,
+                              const int64_t *starts_ns);
+
 /*
  * The time in a line's prefix, on the run's clock, which it sets if this is the first.
  * TIME_NONE if there is none, or if it is from another kind of clock.

@@ -1,5 +1,7 @@
 /* CPython's stats CSV: one row for each collection, with columns found by name. */
+#include "base/mem.h"
 #include "model/dataset.h"
+#include "parsers/input/plain_rows.h"
 #include "parsers/input/table.h"
 #include "parsers/sink.h"
 
@@ -43,11 +45,19 @@ static const struct {
 
 enum { PLAIN_WIDTH_MAX = 32 };
 
-struct row {
+/* Rows that all have the same fields. */
+struct batch {
     unsigned known;
-    uint64_t values[ROLE_COUNT];
-    struct clock clock;
+    struct clock clock; /* CLOCK_NONE where times are bare numbers */
+    uint64_t values[ROLE_COUNT][PLAIN_ROWS_MAX];
 };
+
+/* Leaves the values alone: clearing them would take longer than reading a row. */
+static void batch_init(struct batch *batch)
+{
+    batch->known = 0;
+    batch->clock = (struct clock){.kind = CLOCK_NONE};
+}
 
 struct state {
     struct table_reader table;
@@ -60,57 +70,73 @@ struct state {
     struct run_list runs; /* this file's, which may need sorting */
 };
 
-static void add_row(struct state *state, const struct row *row, struct sink *out)
-{
-    if (row->known & BIT(ROLE_PID)) {
-        if (!state->pid_sink || state->pid != row->values[ROLE_PID]) {
-            state->pid = row->values[ROLE_PID];
-            state->pid_sink = sink_for_pid(out, (int64_t)state->pid);
-        }
-        out = state->pid_sink;
-    }
-    bool timed = row->known & BIT(ROLE_TIMESTAMP);
-    struct records *records =
-        sink_add_row(out, (int)row->values[ROLE_GENERATION],
-                     timed ? (int64_t)row->values[ROLE_TIMESTAMP] : TIME_NONE);
-    if (!records)
-        return;
-    for (unsigned left = row->known & STORED; left; left &= left - 1) {
-        int role = __builtin_ctz(left);
-        column_set(&records->columns[roles[role].quantity], records->count - 1, row->values[role]);
-    }
-    if (timed && records->timed_count == 1 && sink_listed_run(out)) {
-        sink_run(out)->clock = row->clock;
-        run_list_push(&state->runs, sink_run(out));
-    }
-}
-
 /* A small number is no date: someone has made the times relative. */
-static struct clock clock_of_seconds(uint64_t time_ns)
+static struct clock clock_of_seconds(int64_t time_ns)
 {
     return (struct clock){.kind = time_ns > 3650 * NS_PER_DAY ? CLOCK_UNIX : CLOCK_ELAPSED};
 }
 
-static bool read_timestamp(struct state *state, struct text field, struct row *row)
+/* The rows are those of one process. */
+static void add_rows(struct state *state, const struct batch *batch, struct rows rows,
+                     struct sink *out)
 {
+    uint8_t generations[PLAIN_ROWS_MAX];
+    for (size_t i = 0; i < rows.count; i++)
+        generations[i] = (uint8_t)batch->values[ROLE_GENERATION][rows.first + i];
+    bool timed = batch->known & BIT(ROLE_TIMESTAMP);
+    const int64_t *starts_ns = (const int64_t *)batch->values[ROLE_TIMESTAMP] + rows.first;
+    struct records *records = sink_add_rows(out, rows.count, generations, timed ? starts_ns : NULL);
+    if (!records)
+        return;
+    for (unsigned left = batch->known & STORED; left; left &= left - 1) {
+        int role = __builtin_ctz(left);
+        column_append(&records->columns[roles[role].quantity], records->count - rows.count,
+                      rows.count, batch->values[role] + rows.first);
+    }
+    if (timed && records->timed_count == rows.count && sink_listed_run(out)) {
+        sink_run(out)->clock =
+            batch->clock.kind != CLOCK_NONE ? batch->clock : clock_of_seconds(*starts_ns);
+        run_list_push(&state->runs, sink_run(out));
+    }
+}
+
+static void add_batch(struct state *state, const struct batch *batch, size_t count,
+                      struct sink *out)
+{
+    if (!(batch->known & BIT(ROLE_PID))) {
+        add_rows(state, batch, (struct rows){0, count}, out);
+        return;
+    }
+    const uint64_t *pids = batch->values[ROLE_PID];
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && pids[end] == pids[first])
+            end++;
+        if (!state->pid_sink || state->pid != pids[first]) {
+            state->pid = pids[first];
+            state->pid_sink = sink_for_pid(out, (int64_t)state->pid);
+        }
+        add_rows(state, batch, (struct rows){first, end - first}, state->pid_sink);
+    }
+}
+
+static bool read_timestamp(struct state *state, struct text field, struct batch *row)
+{
+    uint64_t *value = row->values[ROLE_TIMESTAMP];
     struct text rest = field;
     struct civil_time time;
     if (eat_civil_time(&rest, &time) && rest.len == 0) {
         int64_t time_ns = calendar_place(&state->calendar, &time, &row->clock);
-        row->values[ROLE_TIMESTAMP] = (uint64_t)time_ns;
+        *value = (uint64_t)time_ns;
         return time_ns >= 0;
     }
     /* A spreadsheet's 1.7982E+09 has lost all that mattered. */
     struct decimal seconds;
     struct error ignored = {""};
-    if (!table_number(&state->table, field, "", &seconds, &ignored) || seconds.exponent > 0 ||
-        !decimal_scale(seconds, 9, &row->values[ROLE_TIMESTAMP]))
-        return false;
-    row->clock = clock_of_seconds(row->values[ROLE_TIMESTAMP]);
-    return row->values[ROLE_TIMESTAMP] <= TIME_MAX;
+    return table_number(&state->table, field, "", &seconds, &ignored) && seconds.exponent <= 0 &&
+           decimal_scale(seconds, 9, value) && *value <= TIME_MAX;
 }
 
-static bool read_field(struct state *state, enum role role, struct row *row, struct sink *out)
+static bool read_field(struct state *state, enum role role, struct batch *row, struct sink *out)
 {
     struct text field = table_field(&state->table, state->columns[role]);
     struct error err = {""};
@@ -124,9 +150,9 @@ static bool read_field(struct state *state, enum role role, struct row *row, str
                         roles[role].what, excerpt(field).text);
         return true;
     }
-    if (!table_scaled(&state->table, field, roles[role].what, roles[role].power, &row->values[role],
+    if (!table_scaled(&state->table, field, roles[role].what, roles[role].power, row->values[role],
                       &err) ||
-        row->values[role] > roles[role].largest) {
+        row->values[role][0] > roles[role].largest) {
         fail(&err, "expected %s, found %s", roles[role].what, excerpt(field).text);
         sink_damage(out, "%s", err.message);
         return false;
@@ -152,12 +178,13 @@ static void read_row(struct state *state, const struct line *line, struct sink *
         return;
     }
     table_note_last_field(table, table_field(table, (int)table->width - 1).len);
-    struct row row = {0};
+    struct batch row;
+    batch_init(&row);
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         if (!read_field(state, role, &row, out))
             return;
     }
-    add_row(state, &row, out);
+    add_batch(state, &row, 1, out);
 }
 
 static bool bind_columns(struct state *state, struct sink *out)
@@ -199,83 +226,49 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
     return state->in_table ? FEED_OPEN : FEED_IDLE;
 }
 
-/* Digits, and for seconds a fraction. Relies on the LF that ends every line it is given. */
-static inline const char *plain_number(const char *at, int power, uint64_t *value)
+static void read_plain_column(const struct state *state, size_t column, struct plain_rows *rows,
+                              struct batch *batch)
 {
-    enum { DIGITS_MAX = 19 };
-    static const uint32_t scale[] = {1,      10,      100,      1000,      10000,
-                                     100000, 1000000, 10000000, 100000000, 1000000000};
-    const char *begin = at;
-    uint64_t digits = 0;
-    for (; is_digit(*at); at++)
-        digits = digits * 10 + (uint64_t)(*at - '0');
-    ptrdiff_t whole = at - begin;
-    ptrdiff_t decimals = 0;
-    if (power && *at == '.') {
-        for (at++; is_digit(*at); at++, decimals++)
-            digits = digits * 10 + (uint64_t)(*at - '0');
-        if (decimals == 0)
-            return NULL;
-    }
-    if (whole == 0 || whole + power > DIGITS_MAX)
-        return NULL;
-    if (power && (decimals > power || *at == 'e' || *at == 'E')) {
-        while (is_word(*at) || *at == '-' || *at == '+')
-            at++;
-        struct text rest = text_between(begin, at);
-        struct decimal number;
-        /* A positive exponent may be a spreadsheet's rounding, which needs a closer look. */
-        bool sound = eat_decimal(&rest, &number) && rest.len == 0 && number.exponent <= 0;
-        return sound && decimal_scale(number, power, value) ? at : NULL;
-    }
-    *value = digits * scale[power - decimals];
-    return at;
+    enum role role = state->role_at[column];
+    char follower = (char)(column + 1 < state->table.width ? state->table.delimiter : '\n');
+    if (role == ROLE_IGNORED)
+        plain_rows_skip(rows, follower);
+    else if (plain_rows_read(rows, follower, roles[role].power, roles[role].largest,
+                             batch->values[role]))
+        batch->known |= BIT(role);
 }
 
-/* Returns the end of the row, or NULL if libcsv has to look at it. */
-static const char *plain_row(struct state *state, const char *at, struct row *row)
+/* Takes up to `most` rows from the start of *lines, and returns their number. */
+static size_t take_plain_rows(struct state *state, struct text *lines, size_t most,
+                              struct sink *out)
 {
-    const size_t width = state->table.width;
-    const char delimiter = state->table.delimiter;
-    const char *field = at;
-    row->known = 0;
-    for (size_t column = 0; column < width; column++) {
-        enum role role = state->role_at[column];
-        field = at;
-        if (role == ROLE_IGNORED) {
-            while (is_digit(*at) || *at == '.')
-                at++;
-        } else if (is_digit(*at)) {
-            at = plain_number(at, roles[role].power, &row->values[role]);
-            if (!at || row->values[role] > roles[role].largest)
-                return NULL;
-            row->known |= BIT(role);
-        }
-        if (*at++ != (column + 1 < width ? delimiter : '\n'))
-            return NULL;
-    }
-    if ((row->known & REQUIRED) != REQUIRED)
-        return NULL;
-    if (row->known & BIT(ROLE_TIMESTAMP))
-        row->clock = clock_of_seconds(row->values[ROLE_TIMESTAMP]);
-    table_note_last_field(&state->table, (size_t)(at - 1 - field));
-    return at;
+    struct plain_rows rows;
+    struct batch batch;
+    batch_init(&batch);
+    plain_rows_find(&rows, *lines, most);
+    for (size_t column = 0; column + 1 < state->table.width; column++)
+        read_plain_column(state, column, &rows, &batch);
+    const struct plain_rows last_fields = rows;
+    read_plain_column(state, state->table.width - 1, &rows, &batch);
+    if (rows.count == 0 || (batch.known & REQUIRED) != REQUIRED)
+        return 0;
+    for (size_t row = 0; row < rows.count; row++)
+        table_note_last_field(&state->table,
+                              (size_t)(rows.cursors[row] - 1 - last_fields.cursors[row]));
+    add_batch(state, &batch, rows.count, out);
+    *lines = text_drop(*lines, (size_t)(rows.cursors[rows.count - 1] - lines->ptr));
+    return rows.count;
 }
 
-/* Rows of bare numbers are nearly all rows, and libcsv would spend most of the time on them. */
 static size_t feed_bulk(void *opaque, struct text *lines, struct sink *out)
 {
     struct state *state = opaque;
-    if (state->table.decimal_mark != '.' || state->table.width > PLAIN_WIDTH_MAX ||
-        !text_ends(*lines, "\n"))
+    if (state->table.decimal_mark != '.' || state->table.width > PLAIN_WIDTH_MAX)
         return 0;
     size_t count = 0;
-    struct row row = {0};
-    for (const char *end = NULL; lines->len && (end = plain_row(state, lines->ptr, &row));
-         count++) {
-        add_row(state, &row, out);
-        *lines = text_drop(*lines, (size_t)(end - lines->ptr));
-    }
+    /* Batches grow while they succeed, so that little work is lost where few rows are plain. */
+    for (size_t taken = 1; taken; count += taken)
+        taken = take_plain_rows(state, lines, size_min(2 * taken, PLAIN_ROWS_MAX), out);
     return count;
 }
 

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LARGEST_POWER = 19, EXPONENT_LIMIT = 100000 };
+enum { EXPONENT_LIMIT = 100000 };
 
-static const uint64_t powers_of_ten[LARGEST_POWER + 1] = {
+const uint64_t powers_of_ten[LARGEST_POWER + 1] = {
     1U,
     10U,
     100U,

@@ -6,6 +6,9 @@
 
 #include "base/text.h"
 
+enum { LARGEST_POWER = 19 };
+extern const uint64_t powers_of_ten[LARGEST_POWER + 1];
+
 /* digits x 10^exponent. Digits past the nineteenth are dropped. */
 struct decimal {
     uint64_t digits;

@@ -7,6 +7,8 @@
 
 #include "base/mem.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 static void widen(struct column *column)
 {
     column->wide = mem_resize(NULL, column->capacity, sizeof *column->wide);
@@ -40,6 +42,23 @@ void column_set_slowly(struct column *column, size_t row, uint64_t value)
     }
 }
 
+void column_append(struct column *column, size_t first, size_t count, const uint64_t *values)
+{
+    assert(first >= column->count);
+    uint64_t cell_bits = 0;
+    for (size_t i = 0; i < count; i++)
+        cell_bits |= values[i] + 1;
+    if (cell_bits > UINT32_MAX || !column->narrow || first > column->count ||
+        first + count > column->capacity) {
+        for (size_t i = 0; i < count; i++)
+            column_set(column, first + i, values[i]);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        column->narrow[first + i] = (uint32_t)values[i] + 1;
+    column->count += count;
+}
+
 void column_unset(struct column *column, size_t row)
 {
     if (row >= column->count)
@@ -50,19 +69,40 @@ void column_unset(struct column *column, size_t row)
         column->wide[row] = 0;
 }
 
+/* These two return whether some cell is empty, and read it as -1. Their loops are vectorised. */
+static bool read_narrow(const uint32_t *cells, size_t count, double *values)
+{
+    unsigned gaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        /* By way of a signed number, which processors convert faster. */
+        values[i] = (double)(int32_t)((int64_t)cells[i] + INT32_MIN) + INT32_MAX;
+        gaps |= cells[i] == 0;
+    }
+    return gaps;
+}
+
+static bool read_wide(const uint64_t *cells, size_t count, double *values)
+{
+    unsigned gaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (double)((int64_t)cells[i] - 1);
+        gaps |= cells[i] == 0;
+    }
+    return gaps;
+}
+
 void column_read(const struct column *column, size_t first, size_t count, double *values)
 {
     size_t stored = first < column->count ? size_min(count, column->count - first) : 0;
-    if (column->narrow) {
-        for (size_t i = 0; i < stored; i++)
-            values[i] = (double)column->narrow[first + i] - 1;
-    } else {
-        for (size_t i = 0; i < stored; i++)
-            values[i] = (double)((int64_t)column->wide[first + i] - 1);
-    }
-    /* A loop of its own, without branches, so that the compiler vectorises both. */
-    for (size_t i = 0; i < stored; i++)
-        values[i] = values[i] < 0 ? NAN : values[i];
+    /* Passes do other work between blocks, during which the processor would not read ahead. */
+    for (size_t row = first + count;
+         column->narrow && row < size_min(first + 2 * count, column->count);
+         row += CACHE_LINE_BYTES / sizeof *column->narrow)
+        __builtin_prefetch(&column->narrow[row]);
+    bool has_gaps = stored && (column->narrow ? read_narrow(column->narrow + first, stored, values)
+                                              : read_wide(column->wide + first, stored, values));
+    for (size_t i = 0; has_gaps && i < stored; i++)
+        values[i] = values[i] == -1 ? NAN : values[i];
     for (size_t i = stored; i < count; i++)
         values[i] = NAN;
 }

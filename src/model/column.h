@@ -29,6 +29,9 @@ static inline void column_set(struct column *column, size_t row, uint64_t value)
         column_set_slowly(column, row, value);
 }
 
+/* Sets count rows from first, which must lie past every row that has a value. */
+void column_append(struct column *column, size_t first, size_t count, const uint64_t *values);
+
 static inline bool column_get(const struct column *column, size_t row, uint64_t *value)
 {
     if (row >= column->count)

@@ -43,6 +43,18 @@ size_t records_add_row(struct records *records, int generation, int64_t start_ns
     return records->count++;
 }
 
+void records_add_rows(struct records *records, size_t count, const uint8_t *generations,
+                      const int64_t *starts_ns)
+{
+    if (starts_ns || records->starts_ns || records->count + count >= records->capacity) {
+        for (size_t i = 0; i < count; i++)
+            records_add_row(records, generations[i], starts_ns ? starts_ns[i] : TIME_NONE);
+        return;
+    }
+    memcpy(records->generations + records->count, generations, count);
+    records->count += count;
+}
+
 static void set_tag(struct records *records, enum tag tag, size_t row, struct text name)
 {
     if (name.len == 0)
@@ -113,8 +125,10 @@ static void derive(enum derivation derivation, double *left, const double *right
         for (size_t i = 0; i < count; i++)
             left[i] += right[i];
     } else if (derivation == DERIVE_DIFFERENCE) {
-        for (size_t i = 0; i < count; i++)
-            left[i] = left[i] < right[i] ? 0 : left[i] - right[i];
+        for (size_t i = 0; i < count; i++) {
+            double difference = left[i] - right[i];
+            left[i] = difference < 0 ? 0 : difference;
+        }
     } else {
         for (size_t i = 0; i < count; i++)
             left[i] /= right[i] == 0 ? NAN : right[i];

@@ -63,6 +63,11 @@ static inline struct rows records_all(const struct records *records)
 
 /* Appends a row without values and returns its index. */
 size_t records_add_row(struct records *records, int generation, int64_t start_ns);
+
+/* The same for many. starts_ns may be NULL. */
+void records_add_rows(struct records *records, size_t count, const uint8_t *generations,
+                      const int64_t *starts_ns);
+
 void records_add(struct records *records, const struct collection *collection);
 
 /* Its texts are valid until the records next change. */
