@@ -13,11 +13,12 @@
 enum {
     MANTISSA_BITS = 8,
     LOWEST_EXPONENT = -62, /* below 1 / VALUE_MAX, so the first bucket holds zeros alone */
-    OCTAVES = 124,
+    OCTAVES = 124,         /* past VALUE_MAX, so the last bucket holds NaN alone */
     BUCKET_SHIFT = 52 - MANTISSA_BITS,
     FIRST_BUCKET = (1023 + LOWEST_EXPONENT) << MANTISSA_BITS,
     BUCKETS = OCTAVES << MANTISSA_BITS,
     FEW_ROWS = 4096, /* up to here, keeping every value costs less than the histogram */
+    LANES = 4,
 };
 
 static const uint64_t permille[PERCENTILE_COUNT] = {100, 500, 900, 990, 999};
@@ -39,12 +40,12 @@ struct work {
     uint32_t *counts; /* by group and bucket; NULL where ranks are not wanted, or rows are few */
 };
 
-static inline size_t bucket_of(double value)
+/* In 32 bits and without branches, so that a loop of these is vectorised. */
+static inline uint32_t bucket_of(double value)
 {
-    int64_t bits = 0;
+    uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    int64_t bucket = (bits >> BUCKET_SHIFT) - FIRST_BUCKET;
-    return bucket < 0 ? 0 : bucket >= BUCKETS ? BUCKETS - 1 : (size_t)bucket;
+    return (uint32_t)int_clamp((int)(bits >> BUCKET_SHIFT) - FIRST_BUCKET, 0, BUCKETS - 1);
 }
 
 static double bucket_floor(size_t bucket)
@@ -67,51 +68,111 @@ static struct rows read_block(const struct work *work, size_t done, double *valu
     return block;
 }
 
-static bool sum_rows(const struct work *shared)
+/* Each value's index in the tables by group and bucket. */
+static void find_cells(const struct work *work, struct rows block, const double *values,
+                       uint32_t *restrict cells)
 {
-    const struct work work = *shared;
+    const uint8_t *generations = work->records->generations + block.first;
+    const uint8_t unknown = (uint8_t)work->unknown;
+    for (size_t i = 0; i < block.count; i++) {
+        uint8_t group = generations[i] < unknown ? generations[i] : unknown;
+        cells[i] = group * (uint32_t)BUCKETS + bucket_of(values[i]);
+    }
+}
+
+static void count_block(const struct work *work, struct rows block, const double *values)
+{
+    uint32_t cells[RECORDS_BLOCK];
+    find_cells(work, block, values, cells);
+    for (size_t i = 0; i < block.count; i++)
+        work->counts[cells[i]]++;
+}
+
+struct tally {
+    size_t count;
+    double total;
+    double min;
+    double max;
+    size_t max_row;
+};
+
+/* Neighbouring rows go to different lanes, so that no addition waits for the one before it. */
+struct tallies {
+    struct tally lanes[LANES];
+};
+
+static inline void tally_value(struct tally *tally, double value, size_t row)
+{
+    if (__builtin_expect(!(value >= tally->min && value <= tally->max), 0)) {
+        if (isnan(value))
+            return;
+        if (value > tally->max)
+            tally->max_row = row;
+        tally->min = fmin(tally->min, value);
+        tally->max = fmax(tally->max, value);
+    }
+    tally->count++;
+    tally->total += value;
+}
+
+/* tallies_of has an entry for every number that a generation may have. */
+static void tally_block(struct tallies *const *tallies_of, const uint8_t *generations,
+                        struct rows block, const double *values)
+{
+    generations += block.first;
+    size_t i = 0;
+    for (; i + LANES <= block.count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            tally_value(&tallies_of[generations[i + lane]]->lanes[lane], values[i + lane],
+                        block.first + i + lane);
+    }
+    for (; i < block.count; i++)
+        tally_value(tallies_of[generations[i]]->lanes, values[i], block.first + i);
+}
+
+static void add_tally(struct summary *group, const struct tally *tally)
+{
+    group->count += tally->count;
+    group->total += tally->total;
+    group->min = fmin(group->min, tally->min);
+    if (tally->max > group->max || (tally->max == group->max && tally->max_row < group->max_row)) {
+        group->max = tally->max;
+        group->max_row = tally->max_row;
+    }
+}
+
+static bool sum_rows(const struct work *work)
+{
+    struct tallies tallies[GEN_UNKNOWN + 1];
+    struct tallies *tallies_of[GEN_UNKNOWN + 1];
+    for (size_t generation = 0; generation <= GEN_UNKNOWN; generation++)
+        tallies_of[generation] = &tallies[size_min(generation, work->unknown)];
+    for (size_t i = 0; i < work->all * LANES; i++)
+        tallies[i / LANES].lanes[i % LANES] = (struct tally){.min = INFINITY, .max = -1};
     double values[RECORDS_BLOCK];
-    for (size_t done = 0; done < work.rows.count; done += RECORDS_BLOCK) {
-        if (interrupted_at(work.interrupt, done))
+    for (size_t done = 0; done < work->rows.count; done += RECORDS_BLOCK) {
+        if (interrupted_at(work->interrupt, done))
             return false;
-        struct rows block = read_block(&work, done, values);
-        for (size_t i = 0; i < block.count; i++) {
-            double value = values[i];
-            if (isnan(value))
-                continue;
-            size_t index = group_of(&work, block.first + i);
-            struct summary *group = &work.groups[index];
-            group->count++;
-            group->total += value;
-            if (value < group->min)
-                group->min = value;
-            if (value > group->max) {
-                group->max = value;
-                group->max_row = block.first + i;
-            }
-            if (work.counts)
-                work.counts[index * BUCKETS + bucket_of(value)]++;
-        }
+        struct rows block = read_block(work, done, values);
+        tally_block(tallies_of, work->records->generations, block, values);
+        if (work->counts)
+            count_block(work, block, values);
+    }
+    for (size_t i = 0; i < work->all * LANES; i++) {
+        add_tally(&work->groups[i / LANES], &tallies[i / LANES].lanes[i % LANES]);
+        add_tally(&work->groups[work->all], &tallies[i / LANES].lanes[i % LANES]);
     }
     return true;
 }
 
-static void add_up_groups(const struct work *work)
+static void add_up_counts(const struct work *work)
 {
-    struct summary *all = &work->groups[work->all];
+    uint32_t *all = work->counts + work->all * BUCKETS;
     for (size_t index = 0; index < work->all; index++) {
-        const struct summary *group = &work->groups[index];
-        if (group->count == 0)
-            continue;
-        all->count += group->count;
-        all->total += group->total;
-        all->min = fmin(all->min, group->min);
-        if (group->max > all->max || (group->max == all->max && group->max_row < all->max_row)) {
-            all->max = group->max;
-            all->max_row = group->max_row;
-        }
-        for (size_t bucket = 0; work->counts && bucket < BUCKETS; bucket++)
-            work->counts[work->all * BUCKETS + bucket] += work->counts[index * BUCKETS + bucket];
+        uint32_t *counts = work->counts + index * BUCKETS;
+        counts[BUCKETS - 1] = 0;
+        for (size_t bucket = 0; work->groups[index].count && bucket < BUCKETS; bucket++)
+            all[bucket] += counts[bucket];
     }
 }
 
@@ -166,7 +227,7 @@ static double select_rank(struct pile pile, size_t rank)
     uint64_t random = pile.count;
     for (size_t low = 0, high = pile.count;;) {
         random = random * UINT64_C(6364136223846793005) + 1;
-        double pivot = values[low + (size_t)(random >> 32) % (high - low)];
+        double pivot = values[low + (size_t)((random >> 32) * (high - low) >> 32)];
         size_t below = low;
         size_t above = high;
         for (size_t i = low; i < above;) {
@@ -192,6 +253,7 @@ struct target {
 /* What the second pass gathers. Each group has up to one pile for each percentile. */
 struct selection {
     uint8_t *pile_numbers; /* by group and bucket, from 1 */
+    bool *wanted;          /* by group and bucket: for its own pile, or for one of all */
     struct pile *piles;
     struct target *targets;
 };
@@ -214,6 +276,9 @@ static void plan_group(const struct work *work, size_t index, struct selection *
         uint8_t *number = &selection->pile_numbers[index * BUCKETS + bucket];
         if (*number == 0) {
             *number = (uint8_t)(each + 1);
+            for (size_t source = 0; source < work->all; source++)
+                selection->wanted[source * BUCKETS + bucket] |=
+                    source == index || index == work->all;
             selection->piles[index * PERCENTILE_COUNT + each].values =
                 mem_resize(NULL, counts[bucket], sizeof(double));
         }
@@ -232,20 +297,26 @@ static inline void offer(const struct selection *selection, size_t index, size_t
     }
 }
 
-static bool gather(const struct work *shared, struct selection selection)
+static bool gather(const struct work *work, const struct selection *selection)
 {
-    const struct work work = *shared;
     double values[RECORDS_BLOCK];
-    for (size_t done = 0; done < work.rows.count; done += RECORDS_BLOCK) {
-        if (interrupted_at(work.interrupt, done))
+    uint32_t cells[RECORDS_BLOCK];
+    uint16_t hits[RECORDS_BLOCK];
+    for (size_t done = 0; done < work->rows.count; done += RECORDS_BLOCK) {
+        if (interrupted_at(work->interrupt, done))
             return false;
-        struct rows block = read_block(&work, done, values);
+        struct rows block = read_block(work, done, values);
+        find_cells(work, block, values, cells);
+        /* Hits are too irregular for a branch. */
+        size_t hit_count = 0;
         for (size_t i = 0; i < block.count; i++) {
-            if (isnan(values[i]))
-                continue;
-            size_t bucket = bucket_of(values[i]);
-            offer(&selection, group_of(&work, block.first + i), bucket, values[i]);
-            offer(&selection, work.all, bucket, values[i]);
+            hits[hit_count] = (uint16_t)i;
+            hit_count += selection->wanted[cells[i]];
+        }
+        for (size_t hit = 0; hit < hit_count; hit++) {
+            uint32_t cell = cells[hits[hit]];
+            offer(selection, cell / BUCKETS, cell % BUCKETS, values[hits[hit]]);
+            offer(selection, work->all, cell % BUCKETS, values[hits[hit]]);
         }
     }
     return true;
@@ -270,9 +341,11 @@ static void keep_shape(struct summary *group, const uint32_t *counts)
 
 static bool rank_many(const struct work *work)
 {
+    add_up_counts(work);
     size_t slots = (work->all + 1) * PERCENTILE_COUNT;
     struct selection selection = {
         .pile_numbers = mem_zeroed(work->all + 1, BUCKETS),
+        .wanted = mem_zeroed(work->all * BUCKETS, sizeof(bool)),
         .piles = mem_zeroed(slots, sizeof(struct pile)),
         .targets = mem_zeroed(slots, sizeof(struct target)),
     };
@@ -280,7 +353,7 @@ static bool rank_many(const struct work *work)
         plan_group(work, index, &selection);
         keep_shape(&work->groups[index], work->counts + index * BUCKETS);
     }
-    bool complete = gather(work, selection);
+    bool complete = gather(work, &selection);
     for (size_t slot = 0; complete && slot < slots; slot++) {
         const struct target *target = &selection.targets[slot];
         if (target->pile) {
@@ -291,6 +364,7 @@ static bool rank_many(const struct work *work)
     for (size_t slot = 0; slot < slots; slot++)
         free(selection.piles[slot].values);
     free(selection.pile_numbers);
+    free(selection.wanted);
     free(selection.piles);
     free(selection.targets);
     return complete;
@@ -320,7 +394,6 @@ bool summaries_compute(struct summaries *out, const struct records *records, int
         work.counts = mem_zeroed((work.all + 1) * BUCKETS, sizeof *work.counts);
 
     bool complete = sum_rows(&work);
-    add_up_groups(&work);
     if (complete && work.counts)
         complete = rank_many(&work);
     else if (complete && depth == DEPTH_RANKS)
