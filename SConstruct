@@ -7,11 +7,16 @@ EnsureSConsVersion(4, 0)
 
 VERSION = "0.1.0"
 
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+
+# Flags for the compiler alone, and flags for the compiler and the linker.
 MODES = {
     "release": (["-O3", "-g"], []),
     "debug": (["-O0", "-g"], []),
-    "sanitize": (["-O1", "-g", "-fno-omit-frame-pointer"],
-                 ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]),
+    "sanitize": (["-O1", "-g", "-fno-omit-frame-pointer"], SANITIZERS),
+    "coverage": (["-O0", "-g"], ["--coverage"]),
+    "fuzz": (["-O1", "-gline-tables-only", "-fno-omit-frame-pointer"],
+             [*SANITIZERS, "-fsanitize=fuzzer-no-link"]),
 }
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Wformat=2", "-Wvla",
             "-Wstrict-prototypes", "-Wmissing-prototypes"]
@@ -25,12 +30,13 @@ LIBRARIES = [
     ("expat", "expat.h", "libexpat1-dev", "expat-devel"),
 ]
 
+fuzzing = "fuzz" in COMMAND_LINE_TARGETS
 switches = Variables(None, ARGUMENTS)
 switches.AddVariables(
-    EnumVariable("mode", "release builds in build/, the others in build/MODE/", "release",
-                 allowed_values=list(MODES)),
+    EnumVariable("mode", "release builds in build/, the others in build/MODE/",
+                 "fuzz" if fuzzing else "release", allowed_values=list(MODES)),
     BoolVariable("werror", "treat warnings as errors", bool(os.environ.get("CI"))),
-    ("CC", "the C compiler", os.environ.get("CC", "cc")),
+    ("CC", "the C compiler", os.environ.get("CC", "clang" if fuzzing else "cc")),
     ("CFLAGS", "more flags for the compiler", os.environ.get("CFLAGS", "")),
     ("CPPFLAGS", "more flags for the preprocessor", os.environ.get("CPPFLAGS", "")),
     ("LDFLAGS", "more flags for the linker", os.environ.get("LDFLAGS", "")),
@@ -98,6 +104,12 @@ program = env.Program(f"{out}/gcplot", objects(main_env, [main]) + library)
 Default(program)
 if env["mode"] == "release":
     Default(env.CompilationDatabase("compile_commands.json"))
+
+fuzz_targets = objects(env, Glob("tests/fuzz/*.c", exclude=["tests/fuzz/main.c"]))
+fuzz_main = objects(env, [File("tests/fuzz/main.c")])
+if fuzzing:
+    Alias("fuzz", env.Program(f"{out}/fuzzer", fuzz_main + fuzz_targets + library,
+                              LINKFLAGS=[*env["LINKFLAGS"], "-fsanitize=fuzzer"]))
 
 if {"test", "unit"} & set(COMMAND_LINE_TARGETS):
     test_env = env.Clone()
