@@ -27,10 +27,10 @@ static const struct {
     enum quantity quantity;
 } roles[ROLE_COUNT] = {
     [ROLE_PAUSE] = {"collection_time", "collection_time in seconds", VALUE_MAX, 9, Q_PAUSE},
-    [ROLE_TIMESTAMP] = {"timestamp", "a timestamp in seconds since 1970", TIME_MAX, 9},
+    [ROLE_TIMESTAMP] = {"timestamp", "a timestamp in seconds since 1970", TIME_MAX, .power = 9},
     [ROLE_GENERATION] = {"generation_number", "a generation_number from 0 to 63 (the limit)",
-                         GENERATIONS_MAX - 1},
-    [ROLE_PID] = {"pid", "a pid", INT32_MAX},
+                         .largest = GENERATIONS_MAX - 1},
+    [ROLE_PID] = {"pid", "a pid", .largest = INT32_MAX},
     [ROLE_EXAMINED] = {"total_objects", "a count in total_objects", VALUE_MAX, 0, Q_EXAMINED},
     [ROLE_COLLECTED] = {"collected_cycles", "a count in collected_cycles", VALUE_MAX, 0,
                         Q_COLLECTED},

@@ -147,8 +147,8 @@ static const char *piece_name(const struct piece *piece)
 static bool check_pieces(const struct pattern *pattern, struct error *err)
 {
     bool measures = false;
-    for (const struct piece *piece = pattern->pieces; piece < pattern->pieces + pattern->count;
-         piece++) {
+    for (size_t p = 0; p < pattern->count; p++) {
+        const struct piece *piece = &pattern->pieces[p];
         if (piece->kind == PIECE_LITERAL)
             continue;
         measures |= piece->kind == PIECE_QUANTITY || piece->kind == PIECE_GENERATION;
@@ -183,7 +183,7 @@ static bool fit_to_neighbours(struct pattern *pattern, size_t index, struct erro
         text_first(after) != ',' && !(index && text_ends(literal_at(pattern, index - 1), ","));
     double written = 0;
     piece->takes_unit = !eat_unit(&after, info->unit, &written);
-    if (written && piece->scale && written != piece->scale)
+    if (written != 0 && piece->scale != 0 && written != piece->scale)
         return fail(err, "the pattern gives {%s} one unit and follows it with another", info->name);
     if (piece->scale == 0)
         piece->scale = written == 0 && info->unit == UNIT_OBJECTS ? 1 : written;

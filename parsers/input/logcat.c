@@ -113,7 +113,7 @@ static bool eat_seconds(struct text *cursor, int64_t *ns)
 
 static struct stamp eat_stamp(struct text *cursor)
 {
-    struct stamp stamp = {STAMP_NONE};
+    struct stamp stamp = {0};
     if (!is_digit(text_first(*cursor)))
         return stamp;
     if (eat_civil_time(cursor, &stamp.civil))

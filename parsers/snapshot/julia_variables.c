@@ -90,7 +90,8 @@ static void mark_own(struct bindings *list, const struct snapshot *snapshot, uin
             shipped[node] = julia_ships_module(name_of(snapshot, node));
     }
     for (int depth = 0; depth <= MODULE_NESTING_MAX; depth++) {
-        for (struct binding *each = list->items; each < list->items + list->count; each++) {
+        for (size_t n = 0; n < list->count; n++) {
+            struct binding *each = &list->items[n];
             each->own = each->module != NODE_NONE && !shipped[each->module];
             if (each->module != NODE_NONE && !each->own &&
                 each->symbol == snapshot->node_names[each->value] &&
@@ -125,11 +126,13 @@ static void add_global(struct snapshot *snapshot, const struct binding *binding)
 static void add_globals(struct snapshot *snapshot, const struct bindings *list)
 {
     uint32_t *shipped_as = mem_zeroed(snapshot->node_count, sizeof *shipped_as); /* symbol + 1 */
-    for (const struct binding *each = list->items; each < list->items + list->count; each++) {
+    for (size_t n = 0; n < list->count; n++) {
+        const struct binding *each = &list->items[n];
         if (!each->own)
             shipped_as[each->value] = each->symbol + 1;
     }
-    for (const struct binding *each = list->items; each < list->items + list->count; each++) {
+    for (size_t n = 0; n < list->count; n++) {
+        const struct binding *each = &list->items[n];
         if (!each->own || shipped_as[each->value] != each->symbol + 1)
             add_global(snapshot, each);
     }

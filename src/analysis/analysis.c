@@ -76,7 +76,8 @@ static const struct summary *summarise_waits(struct analysis *analysis)
     struct rows rows = analysis->rows;
     if (analysis->waits.depth == DEPTH_NONE) {
         struct records waits = {0};
-        for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
+        for (size_t m = 0; m < run->mark_count; m++) {
+            const struct mark *mark = &run->marks[m];
             if (mark->kind == MARK_WAIT && mark->duration_ns <= VALUE_MAX &&
                 mark->row >= rows.first && mark->row <= rows.first + rows.count)
                 column_set(&waits.columns[Q_PAUSE], records_add_row(&waits, 0, TIME_NONE),

@@ -61,8 +61,8 @@ void budgets_check_diff(struct budgets *budgets, const struct diff *diff)
 {
     budgets_begin(budgets, diff->count);
     budgets->compared = true;
-    for (struct check *check = budgets->checks; check < budgets->checks + budgets->check_count;
-         check++) {
+    for (size_t c = 0; c < budgets->check_count; c++) {
+        struct check *check = &budgets->checks[c];
         const struct comparison *comparison = &diff->comparisons[check->index];
         check->subject = comparison_name(diff, comparison);
         fill_check(budgets, check, comparison);

@@ -107,7 +107,7 @@ static int64_t place_clock_time(const struct run *run, struct civil_time time, i
     if (!time.has_zone || clock->kind != CLOCK_UNIX)
         time.zone_s = clock->zone_s;
     if (time.year && clock->kind >= CLOCK_LOCAL)
-        return calendar_place(&(struct calendar){0}, &time, &(struct clock){CLOCK_NONE});
+        return calendar_place(&(struct calendar){0}, &time, &(struct clock){.kind = CLOCK_NONE});
 
     struct clock typed = *clock;
     typed.zone_s = time.zone_s;
@@ -195,7 +195,8 @@ static void copy_stretch(struct run *clip, const struct run *run, const struct s
         records_add(&clip->records, &collection);
     }
     clip->rows_skipped = run->rows_skipped + first_kept;
-    for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
+    for (size_t m = 0; m < run->mark_count; m++) {
+        const struct mark *mark = &run->marks[m];
         if (!holds_mark(stretch, records, mark))
             continue;
         run_add_mark(clip, mark->kind, mark->time_ns, mark->duration_ns, text_of(mark->text));

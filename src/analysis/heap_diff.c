@@ -167,7 +167,8 @@ enum grouping heap_subject_grouping(const struct heap_subject *subject, enum gro
 
 static void negate(struct groups *groups)
 {
-    for (struct group *each = groups->items; each && each < groups->items + groups->count; each++) {
+    for (size_t n = 0; n < groups->count; n++) {
+        struct group *each = &groups->items[n];
         each->count = -each->count;
         each->shallow_bytes = -each->shallow_bytes;
         each->retained_bytes = -each->retained_bytes;

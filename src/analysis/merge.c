@@ -125,7 +125,8 @@ static uint32_t shared_columns(const struct run_list *busy)
 
 static void append_run(struct run *pool, const struct run *run, uint32_t columns, bool timed)
 {
-    for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
+    for (size_t m = 0; m < run->mark_count; m++) {
+        const struct mark *mark = &run->marks[m];
         run_add_mark(pool, mark->kind, timed ? mark->time_ns : TIME_NONE, mark->duration_ns,
                      text_of(mark->text));
         pool->marks[pool->mark_count - 1].row += mark->row;
@@ -144,7 +145,8 @@ static void append_run(struct run *pool, const struct run *run, uint32_t columns
 static void interleave(struct run *pool)
 {
     struct records *records = &pool->records;
-    for (struct mark *mark = pool->marks; mark < pool->marks + pool->mark_count; mark++) {
+    for (size_t m = 0; m < pool->mark_count; m++) {
+        struct mark *mark = &pool->marks[m];
         if (mark->time_ns == TIME_NONE)
             mark->time_ns = records_start_ns(records, mark->row ? mark->row - 1 : 0);
     }
@@ -219,7 +221,7 @@ struct run *runs_merge(const struct run_list *runs, struct error *err)
             run_list_push(&busy, runs->items[i]);
     }
     struct run *pool = run_create_like(runs->items[0]);
-    pool->clock = (struct clock){CLOCK_NONE};
+    pool->clock = (struct clock){.kind = CLOCK_NONE};
     pool->begin_ns = TIME_NONE;
     pool->generation_count = count_generations(runs);
     merge_identity(pool, runs);

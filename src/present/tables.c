@@ -177,7 +177,8 @@ struct table *marks_table(const struct run *run)
     table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);
     /* The first few of each kind, so that a flood of one does not hide the others. */
     size_t listed[MARK_KIND_COUNT] = {0};
-    for (const struct mark *mark = run->marks; mark < run->marks + run->mark_count; mark++) {
+    for (size_t m = 0; m < run->mark_count; m++) {
+        const struct mark *mark = &run->marks[m];
         size_t quota = mark->kind == MARK_NOTE || listable <= MARKS_LISTED ? MARKS_LISTED : 2;
         if (mark->kind == MARK_WAIT || listed[mark->kind]++ >= quota)
             continue;
