@@ -3,9 +3,23 @@ import os
 import shlex
 import sys
 
+import shipping
+
 EnsureSConsVersion(4, 0)
 
 VERSION = "0.1.0"
+
+TARGETS = """\
+Targets:
+  (none)     build/gcplot
+  test       build and run the tests; unit only builds the C ones
+  install    the program, its manual and its completions, below DESTDIR/PREFIX
+  uninstall  remove them again
+  static     build/gcplot-static, one file that needs no libraries
+  deb        a Debian package, in build/
+  dist       a source tarball of the last commit, in build/
+  fuzz       build/fuzz/fuzzer, for tests/fuzz/run; needs clang
+"""
 
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 
@@ -40,12 +54,15 @@ switches.AddVariables(
     ("CFLAGS", "more flags for the compiler", os.environ.get("CFLAGS", "")),
     ("CPPFLAGS", "more flags for the preprocessor", os.environ.get("CPPFLAGS", "")),
     ("LDFLAGS", "more flags for the linker", os.environ.get("LDFLAGS", "")),
+    ("PREFIX", "where to install", os.environ.get("PREFIX", "/usr/local")),
+    ("DESTDIR", "a folder to stage the installation in", os.environ.get("DESTDIR", "")),
+    ("MAINTAINER", "of the Debian package; by default, whoever made the last commit", ""),
 )
-env = Environment(variables=switches, ENV=dict(os.environ),
+env = Environment(variables=switches, ENV=dict(os.environ), VERSION=VERSION,
                   tools=["cc", "gnulink", "ar", "compilation_db"])
 if switches.UnknownVariables():
     sys.exit(f"unknown switch {', '.join(switches.UnknownVariables())}; see scons -h")
-Help("Targets: the program (default), test.\n" + switches.GenerateHelpText(env))
+Help(TARGETS + switches.GenerateHelpText(env))
 SetOption("num_jobs", os.cpu_count() or 1)
 
 out = "build" if env["mode"] == "release" else f"build/{env['mode']}"
@@ -66,7 +83,8 @@ env.Replace(
 
 def require(target_env, libraries):
     """Adds the libraries to the environment, or stops with the packages to install."""
-    if GetOption("help") or GetOption("clean"):
+    only_files = COMMAND_LINE_TARGETS and set(COMMAND_LINE_TARGETS) <= {"dist", "uninstall"}
+    if GetOption("help") or GetOption("clean") or only_files:
         return
     configure = Configure(target_env, conf_dir=f"{out}/configure", log_file=f"{out}/configure.log")
     missing = [entry for entry in libraries
@@ -100,12 +118,31 @@ main = File("src/cli/main.c")
 library = env.StaticLibrary(f"{out}/gcplot", objects(env, [s for s in sources if s != main]))
 main_env = env.Clone()
 main_env.Append(CPPDEFINES=[("GCPLOT_VERSION", f'\\"{VERSION}\\"')])
-program = env.Program(f"{out}/gcplot", objects(main_env, [main]) + library)
+parts = objects(main_env, [main]) + library
+program = env.Program(f"{out}/gcplot", parts)
 Default(program)
 if env["mode"] == "release":
     Default(env.CompilationDatabase("compile_commands.json"))
 
-fuzz_targets = objects(env, Glob("tests/fuzz/*.c", exclude=["tests/fuzz/main.c"]))
+AlwaysBuild(
+    env.Alias("install", program, Action(shipping.install, "install in $DESTDIR$PREFIX")),
+    env.Alias("uninstall", [], Action(shipping.uninstall, "uninstall from $DESTDIR$PREFIX")))
+if "dist" in COMMAND_LINE_TARGETS:
+    Alias("dist", AlwaysBuild(env.Command(f"build/gcplot-{VERSION}.tar.gz", [],
+                                          Action(shipping.make_tarball, "pack $TARGET"))))
+if "deb" in COMMAND_LINE_TARGETS:
+    package = f"{out}/gcplot_{VERSION}_{shipping.debian_architecture()}.deb"
+    Alias("deb", AlwaysBuild(env.Command(package, program,
+                                         Action(shipping.make_deb, "pack $TARGET"))))
+if "static" in COMMAND_LINE_TARGETS:
+    indirect = shipping.output_of("pkg-config", "--static", "--libs", "libarchive", "ncursesw")
+    Alias("static", env.Program(f"{out}/gcplot-static", parts,
+                                LINKFLAGS=[*env["LINKFLAGS"], "-static", "-s"],
+                                _LIBFLAGS=f"{env['_LIBFLAGS']} {indirect} -lm"))
+
+# The unit tests replay the fuzzer's cases, with any compiler.
+fuzz_targets = env.StaticLibrary(
+    f"{out}/fuzz_targets", objects(env, Glob("tests/fuzz/*.c", exclude=["tests/fuzz/main.c"])))
 fuzz_main = objects(env, [File("tests/fuzz/main.c")])
 if fuzzing:
     Alias("fuzz", env.Program(f"{out}/fuzzer", fuzz_main + fuzz_targets + library,
@@ -115,7 +152,7 @@ if {"test", "unit"} & set(COMMAND_LINE_TARGETS):
     test_env = env.Clone()
     require(test_env, [("cmocka", "cmocka.h", "libcmocka-dev", "libcmocka-devel")])
     unit_tests = [test_env.Program(f"{out}/unit/{source.name[:-2]}",
-                                   objects(test_env, [source]) + library)
+                                   objects(test_env, [source]) + fuzz_targets + library)
                   for source in Glob("tests/unit/test_*.c")]
     Alias("unit", unit_tests)
     test_env["ENV"]["GCPLOT_BUILD"] = Dir(out).abspath

@@ -44,3 +44,8 @@ def only_run(*args, stdin=b""):
 
 def metrics(*args, stdin=b""):
     return only_run(*args, stdin=stdin)["metrics"]
+
+
+def is_sanitized():
+    """Such a program brings its own allocator, and reserves terabytes of address space."""
+    return b"__asan_init" in GCPLOT.read_bytes()

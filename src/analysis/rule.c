@@ -5,6 +5,9 @@
 
 #include "base/utf8.h"
 
+/* An older one is suggested only to someone who typed its name. */
+enum { USUAL_GENERATIONS = 3 };
+
 static bool is_not_operator(char c)
 {
     return c != '<' && c != '>';
@@ -36,7 +39,9 @@ static bool fail_for_name(const char *rule, struct text name, struct error *err)
     struct suggestion best = {.distance = name.len / 2 + 1};
     struct metric metric = METRIC_BEFORE_FIRST;
     while (metric_next(&metric, GENERATIONS_MAX)) {
-        consider(&best, typed.text, metric, NAMING_NUMBERED);
+        if (metric.generation < USUAL_GENERATIONS ||
+            strstr(typed.text, generation_name(metric.generation, NAMING_NUMBERED).text))
+            consider(&best, typed.text, metric, NAMING_NUMBERED);
         if (metric.generation <= GEN_FULL)
             consider(&best, typed.text, metric, NAMING_YOUNG_FULL);
     }

@@ -20,8 +20,11 @@ static void show_and_free(struct dataset *dataset, uint64_t choices)
     struct budgets budgets = {0};
     struct error err = {""};
     REQUIRE(budgets_add(&budgets, "pause.max > 1ms", false, &err));
-    if (dataset->runs.count)
+    /* Drawing takes far longer than parsing, so most inputs go no further than their figures. */
+    if (dataset->runs.count && pick(&choices, 4) == 0)
         trial_show(&dataset->runs, &budgets, choices);
+    else
+        trial_check_figures(&dataset->runs);
     budgets_free(&budgets);
     dataset_free(dataset);
 }

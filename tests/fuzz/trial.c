@@ -35,6 +35,16 @@ void pieces_open(struct stream *in, struct pieces *pieces)
     stream_open(in, (struct stream_source){.read = read_piece, .context = pieces});
 }
 
+void trial_load(struct buf *bytes, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file);
+    char block[4096];
+    for (size_t count; (count = fread(block, 1, sizeof block, file)) > 0;)
+        buf_add(bytes, (struct text){block, count});
+    fclose(file);
+}
+
 bool trial_read(struct reader *reader, struct text bytes, size_t piece_bytes, bool settling)
 {
     struct pieces pieces = {bytes, piece_bytes, settling ? reader : NULL};
@@ -57,6 +67,12 @@ static void check_figures(const struct run *run)
         REQUIRE(isfinite(figures.items[i].value) && figures.items[i].value >= 0);
     figures_free(&figures);
     analysis_free(&analysis);
+}
+
+void trial_check_figures(const struct run_list *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        check_figures(runs->items[i]);
 }
 
 static void check_json(struct text document)
@@ -84,8 +100,7 @@ void trial_json(struct buf *out, const struct run_list *runs)
 {
     struct report report = {
         .runs = runs, .budgets = &(struct budgets){0}, .heap = {.group_by = "base", .top = 20}};
-    for (size_t i = 0; i < runs->count; i++)
-        check_figures(runs->items[i]);
+    trial_check_figures(runs);
     output_format_named("json")->write(out, &report);
 }
 
@@ -102,8 +117,7 @@ void trial_write(const struct output_format *format, const struct report *report
 static void show_runs(const struct output_format *format, struct report report,
                       struct budgets *budgets)
 {
-    for (size_t i = 0; i < report.runs->count; i++)
-        check_figures(report.runs->items[i]);
+    trial_check_figures(report.runs);
     budgets_check_runs(budgets, report.runs);
     trial_write(format, &report);
 }

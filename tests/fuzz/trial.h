@@ -17,10 +17,16 @@ struct pieces {
 
 void pieces_open(struct stream *in, struct pieces *pieces);
 
+/* Appends a file's bytes. */
+void trial_load(struct buf *bytes, const char *path);
+
 /* Reads into reader->dataset. With settling, runs are brought up to date between pieces. */
 bool trial_read(struct reader *reader, struct text bytes, size_t piece_bytes, bool settling);
 
-/* Fills an empty buffer with the JSON report, whose figures must be finite and not negative. */
+/* Every figure must be finite and not negative. */
+void trial_check_figures(const struct run_list *runs);
+
+/* Checks the figures, and fills an empty buffer with the JSON report. */
 void trial_json(struct buf *out, const struct run_list *runs);
 
 /* Writes the report, which must be valid UTF-8 that a terminal can be sent. */

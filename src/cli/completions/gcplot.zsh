@@ -1,0 +1,61 @@
+#compdef gcplot
+
+_gcplot_formats() {
+  compadd "$@" -- ${(f)"$($words[1] --list-formats 2>/dev/null | awk '/^ *[a-z]/ { print $1 }')"}
+}
+
+local -a options_of_all=(
+  '--format=[the kind of report]:format:(text markdown json csv prometheus svg html)'
+  '(-o --output)'{-o+,--output=}'[write there; the extension chooses the format]:file:_files'
+  '*--fail-if=[a budget]:rule, such as pause.max > 10ms: '
+  '--width=[columns]:columns: '
+  '--color=[when to use colour]:when:(auto always never)'
+  '--charset=[what charts are drawn with]:charset:(auto ascii blocks braille)'
+  '*--run=[only this run, counted from 1]:number: '
+  '*--pid=[only this process]:pid: '
+  '*--label=[only runs whose label has this text]:text: '
+  '--from=[start at a time or a collection]:30s, a clock time or a number: '
+  '--to=[end at a time or a collection]:30s, a clock time or a number: '
+  '--runtime=[the runtime behind a pattern or a command]:runtime:(cpython ghc art julia v8 custom)'
+  '--strict[treat damaged input as an error]'
+  '(- *)--list-formats[list what gcplot reads]'
+  '(- *)'{-h,--help}'[show the options]'
+  '(- *)'{-V,--version}'[show the version]'
+)
+local -a reading=(
+  '(--pattern)--input=[skip detection]:format:_gcplot_formats'
+  '(--input)--pattern=[read your own lines]:pattern: '
+  '*--mark=[put lines that have this text on the timeline]:text: '
+  '--group-by=[how to group a heap snapshot]:grouping:(kind base type)'
+  '--match=[only groups whose name has this text]:text: '
+  '--top=[this many groups; 0 for all]:number: '
+)
+local merging='--merge[pool the chosen runs]'
+local -a reporting=(
+  $merging
+  '(-f --follow)'{-f,--follow}'[keep reading the last file as it grows]'
+  '--list-metrics[list the metrics that these files offer]'
+)
+local -a recording=(
+  $merging
+  '(-s --save)'{-s+,--save=}'[where the statistics go]:file:_files'
+  '--name=[label the runs]:text: '
+  '--repeat=[run the command this many times]:number: '
+  '--gc-threshold=[Python: try these thresholds]:thresholds: '
+  '--no-object-counts[Python: cost less by not counting objects]'
+)
+
+case ${${words[2,CURRENT-1]}[(r)(report|diff|record)]} in
+  record)
+    _arguments -S $options_of_all $recording '1: :(record)' '*:::command:_normal'
+    ;;
+  diff)
+    _arguments -S $options_of_all $reading '*--vs[the files that follow are the next side]' \
+      '*:file:_files'
+    ;;
+  *)
+    _arguments -S $options_of_all $reading $reporting \
+      '1: :{_alternative "commands:command:(report diff record)" "files:file:_files"}' \
+      '*:file:_files'
+    ;;
+esac

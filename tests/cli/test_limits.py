@@ -1,0 +1,99 @@
+"""Past a limit gcplot says which, and below one it is linear: all within caps on memory and CPU."""
+import gzip
+import json
+import resource
+import subprocess
+
+import pytest
+from harness import GCPLOT, SAMPLES, environment, is_sanitized
+from made_up import logcat_line, stats_csv
+from snapshots import Graph
+
+MIB = 2**20
+JULIA_LINE = "GC: pause 2.00ms. collected 1.000000MB. incr \n"
+
+
+def capped(data, memory_mib=256):
+    """The JSON report. CPU time, unlike wall time, does not depend on what else is running."""
+    sanitized = is_sanitized()
+
+    def set_caps():
+        resource.setrlimit(resource.RLIMIT_CPU, (60 if sanitized else 10,) * 2)
+        if not sanitized:
+            resource.setrlimit(resource.RLIMIT_AS, (memory_mib * MIB,) * 2)
+
+    done = subprocess.run([GCPLOT, "--format", "json", "-"], capture_output=True,
+                          input=data.encode() if isinstance(data, str) else data,
+                          env=environment(), preexec_fn=set_caps)
+    assert done.returncode in (0, 2) and b"out of memory" not in done.stderr, done.stderr
+    return done.returncode, done.stdout, done.stderr.decode()
+
+
+def test_endless_line_is_skipped_without_being_kept():
+    line = gzip.compress(JULIA_LINE.encode()) + gzip.compress(b"x" * MIB) * 300
+    status, report, messages = capped(line + gzip.compress(f"\n{JULIA_LINE}".encode()))
+    assert status == 0 and "16 MiB" in messages
+    assert json.loads(report)["runs"][0]["metrics"]["collections"] == 2
+
+
+def test_deep_json():
+    status, _, messages = capped(Graph().text()[:-1] + ',"more":' + "[" * 10 * MIB)
+    assert status == 2 and "256 deep" in messages
+
+
+def test_too_many_runs():
+    status, _, messages = capped(stats_csv([(0, 0.001)]) * 100_001, memory_mib=1024)
+    assert status == 2 and "100,000 runs" in messages
+
+
+@pytest.mark.parametrize("data", [
+    stats_csv([(64, 0.001)]),
+    stats_csv([(2**32, 0.001)]),
+    ' [("bytes allocated", "1")\n ,("num_GCs", "1")\n ,("gen_4000000000_collections", "1")\n ]\n',
+], ids=["64", "2^32", "ghc"])
+def test_too_many_generations(data):
+    status, _, messages = capped(data)
+    assert status == 2 and "limit" in messages
+
+
+@pytest.mark.parametrize("key", ["node_count", "edge_count"])
+@pytest.mark.parametrize("count, message", [(2**32, "2^32 - 1"), (2**32 - 2, "4294967294")])
+def test_counts_in_a_header_are_not_trusted(key, count, message):
+    document = Graph().document()
+    document["snapshot"][key] = count
+    status, _, messages = capped(json.dumps(document))
+    assert status == 2 and message in messages
+
+
+def chain(length):
+    graph = Graph()
+    for node in range(length):
+        graph.object(f"Link{node}", 16, node)
+    return graph.text()
+
+
+def first_line(name, start):
+    return next(line for line in (SAMPLES / name).read_text().splitlines(True) if start in line)
+
+
+AWKWARD = {
+    "one long chain": lambda: chain(100_000),
+    "many services": lambda: "".join(f"web-{n} | {JULIA_LINE}" for n in range(10_000)),
+    "many pids": lambda: "".join(logcat_line("03-01 11:30:41.000", 100 + n, "app")
+                                 for n in range(10_000)),
+    "time going backwards": lambda: stats_csv(
+        [(0, 0.001, 1_700_000_000 - n) for n in range(300_000)], "timestamp"),
+    "many columns": lambda: stats_csv([(0, 0.001, *[1] * 200_000)],
+                                      *(f"c{n}" for n in range(200_000))),
+    "triggers in one line": lambda: JULIA_LINE + "GC: pause gc: done GC freed " * 300_000,
+    "colour codes in one line": lambda: "\x1b[1m" * 1_000_000 + JULIA_LINE,
+    "prefixes in one line": lambda: "> " * 1_000_000 + JULIA_LINE + JULIA_LINE,
+    "blocks that never end": lambda: JULIA_LINE + first_line("ghc/machine-9.0.txt", "[(") * 20_000,
+    "damage throughout": lambda: stats_csv([(0, 0.001), *[(0, "-1")] * 300_000]),
+}
+
+
+@pytest.mark.parametrize("shape", AWKWARD)
+def test_awkward_shapes_stay_within_the_caps(shape):
+    status, report, _ = capped(AWKWARD[shape]())
+    assert status == 0 and report.endswith(b"}\n")

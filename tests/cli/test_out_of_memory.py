@@ -1,0 +1,64 @@
+"""Whichever allocation fails, the result is the usual one, or an error and no file."""
+import gzip
+import io
+import lzma
+import platform
+import subprocess
+import zipfile
+
+import pytest
+from harness import ROOT, SAMPLES, gcplot, is_sanitized
+
+CSV = b"".join((SAMPLES / "cpython/steady.csv").read_bytes().splitlines(True)[:20])
+XML = (SAMPLES / "art/metrics-14.xml").read_bytes()
+
+
+def zipped(data):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("gc.csv", data)
+    return out.getvalue()
+
+
+CASES = {
+    "plain": (CSV, "text"),
+    "gzip": (gzip.compress(CSV), "csv"),
+    "xz": (lzma.compress(CSV), "json"),
+    "zip": (zipped(CSV), "json"),
+    "XML": (XML[:XML.index(b"</art_runtime_metrics>")] + b"</art_runtime_metrics>\n", "json"),
+    "snapshot": ((SAMPLES / "snapshot/tiny.heapsnapshot").read_bytes(), "json"),
+}
+
+
+@pytest.fixture(scope="module")
+def shim(tmp_path_factory):
+    if is_sanitized() or platform.libc_ver()[0] != "glibc":
+        pytest.skip("needs glibc's allocator")
+    path = tmp_path_factory.mktemp("shim") / "failing_malloc.so"
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", path,
+                    ROOT / "tests/programs/failing_malloc.c"], check=True)
+    return str(path)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_each_allocation_fails_in_turn(case, shim, tmp_path):
+    data, output_format = CASES[case]
+    output = tmp_path / "report"
+
+    def attempt(number):
+        output.unlink(missing_ok=True)
+        return gcplot("--format", output_format, "--charset", "ascii", "-o", output, stdin=data,
+                      status=None, env={"LD_PRELOAD": shim, "FAIL_AT": str(number), "LC_ALL": "C"})
+
+    count = int(attempt(0).stderr)
+    expected = output.read_bytes()
+    refusals = 0
+    for number in range(1, count + 1):
+        done = attempt(number)
+        if done.returncode == 0:
+            assert (output.read_bytes(), done.stderr) == (expected, ""), number
+        else:
+            assert (done.returncode, done.stderr) == (2, "gcplot: out of memory\n"), number
+            assert not any(tmp_path.iterdir()), number
+            refusals += 1
+    assert refusals > count / 3

@@ -1,0 +1,88 @@
+"""However gcplot reaches a machine, it works there without the checkout."""
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import ROOT, SAMPLES, environment
+
+pytestmark = pytest.mark.slow
+
+INSTALLED = {"bin/gcplot", "share/man/man1/gcplot.1", "share/man/man5/gcplot-formats.5",
+             "share/bash-completion/completions/gcplot", "share/zsh/site-functions/_gcplot"}
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def files_below(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+def check_works(program, folder):
+    def collections(name):
+        report = json.loads(run(program, "--format", "json", name, cwd=folder))
+        return report["runs"][0]["metrics"]["collections"]
+
+    shutil.copy(SAMPLES / "cpython/steady.csv", folder)
+    run("xz", "-k", "steady.csv", cwd=folder)
+    rows = len((folder / "steady.csv").read_text().splitlines()) - 1
+    assert collections("steady.csv") == collections("steady.csv.xz") == rows
+    assert "µs" in run(program, "steady.csv", cwd=folder)
+    run(program, "record", "--", sys.executable, "-c",
+        "import gc\nfor _ in range(50): gc.collect()", cwd=folder)
+    assert collections("gcplot.stats") >= 50
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """What a clone of the last commit builds and installs. The clone itself is then deleted."""
+    folder = tmp_path_factory.mktemp("made")
+    clone = folder / "clone"
+    run("git", "clone", "-q", ROOT.as_uri(), clone)
+    run("scons", "-s", "werror=yes", "deb", "dist", "static", "install", f"PREFIX={folder}/prefix",
+        cwd=clone)
+    for path in clone.glob("build/gcplot[-_]*"):
+        shutil.move(path, folder)
+    shutil.rmtree(clone)
+    return folder
+
+
+def test_installed_from_a_clone(made, tmp_path):
+    assert files_below(made / "prefix") == INSTALLED
+    check_works(made / "prefix/bin/gcplot", tmp_path)
+
+
+def test_package(made, tmp_path):
+    (package,) = made.glob("*.deb")
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert all(f"lib{name}" in depends for name in ("archive", "c6", "csv", "expat", "ncursesw"))
+    run("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert len(files_below(tmp_path / "root/usr")) == len(INSTALLED)
+    check_works(tmp_path / "root/usr/bin/gcplot", tmp_path)
+
+
+def test_static_program(made, tmp_path):
+    assert "no dynamic section" in run("readelf", "--dynamic", made / "gcplot-static")
+    check_works(made / "gcplot-static", tmp_path)
+
+
+def test_tarball_with_clang_and_a_packagers_flags(made, tmp_path):
+    run("tar", "-xf", *made.glob("*.tar.gz"), cwd=tmp_path)
+    (source,) = tmp_path.iterdir()
+    where = ("PREFIX=/opt/gc", f"DESTDIR={tmp_path}/stage")
+    run("scons", "-s", "install", "werror=yes", "CC=clang", "CFLAGS=-O1 -frecord-command-line",
+        "LDFLAGS=-Wl,-z,now", *where, cwd=source)
+    prefix = tmp_path / "stage/opt/gc"
+    program = prefix / "bin/gcplot"
+    assert files_below(prefix) == INSTALLED and os.access(program, os.X_OK)
+    assert "clang" in run("readelf", "-p", ".GCC.command.line", program)
+    assert "NOW" in run("readelf", "--dynamic", program)
+    check_works(program, tmp_path)
+    run("scons", "-s", "uninstall", *where, cwd=source)
+    assert files_below(prefix) == set()
