@@ -14,7 +14,14 @@ struct sample {
     struct text bytes;
     const struct dataset *whole;
     uint64_t seed;
+    size_t faults;
 };
+
+static void note_fault(struct sample *sample, const char *what, size_t bytes)
+{
+    print_error("%s: %s %zu\n", sample->path, what, bytes);
+    sample->faults++;
+}
 
 static bool read_all(struct dataset *dataset, struct text bytes)
 {
@@ -27,6 +34,7 @@ static void for_each_sample(void (*check)(struct sample *sample))
     glob_t found;
     assert_int_equal(glob("samples/*/*.*", 0, NULL, &found), 0);
     size_t checked = 0;
+    size_t faults = 0;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct buf bytes = {0};
         struct dataset whole = {0};
@@ -36,12 +44,14 @@ static void for_each_sample(void (*check)(struct sample *sample))
         if (!text_ends(text_of(sample.path), ".md") && read_all(&whole, sample.bytes)) {
             check(&sample);
             checked++;
+            faults += sample.faults;
         }
         dataset_free(&whole);
         buf_free(&bytes);
     }
-    assert_true(checked >= 50);
     globfree(&found);
+    assert_true(checked >= 50);
+    assert_int_equal(faults, 0);
 }
 
 static void check_splits(struct sample *sample)
@@ -56,7 +66,7 @@ static void check_splits(struct sample *sample)
         trial_read(&(struct reader){.dataset = &dataset}, sample->bytes, sizes[i], settling);
         trial_json(&found, &dataset.runs);
         if (!text_same(buf_text(&found), buf_text(&expected)))
-            fail_msg("%s differs when read %zu bytes at a time", sample->path, sizes[i]);
+            note_fault(sample, "differs when read in pieces of", sizes[i]);
         buf_free(&found);
         dataset_free(&dataset);
     }
@@ -70,7 +80,8 @@ TEST(any_split_into_reads_gives_the_same_report)
 
 static bool holds_row(const struct records *records, size_t row, const struct records *part)
 {
-    for (enum quantity quantity = 0; quantity < RECORD_QUANTITIES; quantity++) {
+    for (int i = 0; i < RECORD_QUANTITIES; i++) {
+        enum quantity quantity = (enum quantity)i;
         double value = records_value(part, quantity, part->count - 1);
         if (!isnan(value) && value != records_value(records, quantity, row))
             return false;
@@ -101,7 +112,7 @@ static void check_cuts(struct sample *sample)
         for (size_t r = 0; r < dataset.runs.count; r++) {
             const struct records *records = &dataset.runs.items[r]->records;
             if (records->count && !has_last_row(sample->whole, records))
-                fail_msg("%s, cut to %zu bytes, ends in a false collection", sample->path, len);
+                note_fault(sample, "ends in a false collection when cut at byte", len);
         }
         struct budgets budgets = {0};
         if (dataset.runs.count && i % 4 == 0)
@@ -146,7 +157,7 @@ static double outcome(struct edit edit, const char *number)
 }
 
 /* If a number matters, what wraps around to it, or to 0, must not be taken for that. */
-static void check_number(const char *path, struct edit edit, uint32_t number)
+static void check_number(struct sample *sample, struct edit edit, uint32_t number)
 {
     double original = outcome(edit, label_printf("%" PRIu32, number).text);
     double zero = outcome(edit, "0");
@@ -164,7 +175,8 @@ static void check_number(const char *path, struct edit edit, uint32_t number)
     for (size_t i = 0; i < COUNT_OF(twins); i++) {
         double found = outcome(edit, twins[i].text);
         if (found == original || (found == zero && found != garbled))
-            fail_msg("%s: %s passes at byte %zu", path, twins[i].text, edit.before.len);
+            note_fault(sample, label_printf("%s passes at byte", twins[i].text).text,
+                       edit.before.len);
     }
 }
 
@@ -182,7 +194,7 @@ static void check_numbers(struct sample *sample)
         struct text before = text_head(text, text.len - rest.len);
         uint64_t number = 0;
         if (eat_u64(&rest, &number) && number > 0 && number < 100000000)
-            check_number(sample->path, (struct edit){before, rest}, (uint32_t)number);
+            check_number(sample, (struct edit){before, rest}, (uint32_t)number);
     }
 }
 
