@@ -194,7 +194,8 @@ static bool is_version_line(struct text line)
 static void read_version(struct state *state, struct text line)
 {
     uint64_t version = 0;
-    if (!eat_through(&line, "version=") || !eat_u64(&line, &version) || version == 0) {
+    if (!eat_through(&line, "version=") || !eat_u64(&line, &version) || version == 0 ||
+        is_word(text_first(line))) {
         sink_fail(state->sheet.out, "expected version=%d after " VERSION_WORD, VERSION);
     } else if (version > VERSION) {
         sink_fail(state->sheet.out,

@@ -28,9 +28,21 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
     return (la_ssize_t)piece.len;
 }
 
+/*
+ * libarchive crashes, or exits with status 1, when one of its small allocations fails. This makes
+ * sure that there is room for them, and clears errno, which may be the only sign of a larger one.
+ */
+static void prepare_for_call(void)
+{
+    enum { HEADROOM_BYTES = 1024 * 1024 };
+    void *volatile room = mem_resize(NULL, HEADROOM_BYTES, 1);
+    free(room);
+    errno = 0;
+}
+
 static void note_fault(struct members *members, struct stream_fault *fault)
 {
-    if (archive_errno(members->archive) == ENOMEM)
+    if (errno == ENOMEM || archive_errno(members->archive) == ENOMEM)
         mem_exhausted();
     const char *reason = archive_error_string(members->archive);
     if (members->in->ended)
@@ -45,6 +57,7 @@ static struct members *open_with(struct stream *in, int (*filter)(struct archive
     struct members *members = mem_zeroed(1, sizeof *members);
     members->in = in;
     members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    prepare_for_call();
     members->archive = archive_read_new();
     if (!members->archive)
         mem_exhausted();
@@ -59,6 +72,7 @@ static struct members *open_with(struct stream *in, int (*filter)(struct archive
 static struct archive_entry *next_entry(struct members *members)
 {
     struct archive_entry *entry = NULL;
+    prepare_for_call();
     locale_t own = uselocale(members->utf8);
     int status = members->broken ? ARCHIVE_EOF : archive_read_next_header(members->archive, &entry);
     uselocale(own);
@@ -77,6 +91,7 @@ static size_t read_entry(void *context, char *into, size_t room, struct stream_f
         *fault = members->fault;
         return 0;
     }
+    errno = 0;
     la_ssize_t count = archive_read_data(members->archive, into, room);
     if (count >= 0)
         return (size_t)count;

@@ -223,6 +223,9 @@ static enum feed_result read_timing(struct state *state, const struct line *line
         report_broken(state, parts, line, out);
         return FEED_IDLE;
     }
+    /* Padding would have come between a dash of the program's own and the number. */
+    if (text_ends(before, "-") && number_len < PADDED_WIDTH)
+        return FEED_IDLE;
     bool padded = is_padded(line, number_len);
     if (parts.len == 0 && before.len && !padded && !text_ends(before, ": "))
         return FEED_IDLE;

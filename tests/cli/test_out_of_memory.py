@@ -1,13 +1,15 @@
 """Whichever allocation fails, the result is the usual one, or an error and no file."""
+import bisect
 import gzip
 import io
 import lzma
 import platform
+import resource
 import subprocess
 import zipfile
 
 import pytest
-from harness import ROOT, SAMPLES, gcplot, is_sanitized
+from harness import GCPLOT, ROOT, SAMPLES, environment, gcplot, is_sanitized
 
 CSV = b"".join((SAMPLES / "cpython/steady.csv").read_bytes().splitlines(True)[:20])
 XML = (SAMPLES / "art/metrics-14.xml").read_bytes()
@@ -23,8 +25,6 @@ def zipped(data):
 CASES = {
     "plain": (CSV, "text"),
     "gzip": (gzip.compress(CSV), "csv"),
-    "xz": (lzma.compress(CSV), "json"),
-    "zip": (zipped(CSV), "json"),
     "XML": (XML[:XML.index(b"</art_runtime_metrics>")] + b"</art_runtime_metrics>\n", "json"),
     "snapshot": ((SAMPLES / "snapshot/tiny.heapsnapshot").read_bytes(), "json"),
 }
@@ -62,3 +62,19 @@ def test_each_allocation_fails_in_turn(case, shim, tmp_path):
             assert not any(tmp_path.iterdir()), number
             refusals += 1
     assert refusals > count / 3
+
+
+@pytest.mark.parametrize("data", [lzma.compress(CSV, preset=0), zipped(CSV)], ids=["xz", "zip"])
+def test_archives_as_memory_runs_short(data, shim):
+    """libarchive does not survive every single failure, so gcplot must run short before it does."""
+    def attempt(limit_kib, *args):
+        return subprocess.run(
+            [GCPLOT, *args], input=data, capture_output=True, env=environment(LC_ALL="C"),
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit_kib * 1024,) * 2))
+
+    least_kib = bisect.bisect(range(2**20), False, lo=2**12,
+                              key=lambda kib: attempt(kib, "--version").returncode == 0)
+    outcomes = [attempt(kib, "--format", "json") for kib in range(least_kib, least_kib + 3000, 20)]
+    assert {(done.returncode, done.stdout, done.stderr) for done in outcomes} == {
+        (2, b"", b"gcplot: out of memory\n"),
+        (0, gcplot("--format", "json", stdin=data).stdout.encode(), b"")}

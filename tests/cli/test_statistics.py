@@ -18,8 +18,9 @@ def seconds(ns):
 def statistics(name, values):
     values = sorted(values)
     figures = {"total": sum(values), "mean": Fraction(sum(values), len(values)),
-               "min": values[0], "max": values[-1],
-               **{key: values[math.ceil(Fraction(p) * len(values)) - 1] for key, p in RANKS.items()}}
+               "min": values[0], "max": values[-1]}
+    for key, share in RANKS.items():
+        figures[key] = values[math.ceil(Fraction(share) * len(values)) - 1]
     return {f"{name}.{key}": value for key, value in figures.items()}
 
 

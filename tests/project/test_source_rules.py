@@ -31,7 +31,7 @@ RESTRICTED = {
     "strtod": (r"\bstrtod\(", ("src/base/number.c",)),
     "allocation that can fail": (r"\b(malloc|calloc|realloc|strn?dup)\(", ("src/base/mem.c",)),
     "ncurses": (r"<(n?curses|term)\.h>", ("src/tui/",)),
-    "printing": (r"\b(f?printf|f?puts|perror)\(", ("src/cli/", "src/base/mem.c")),
+    "printing": (r"\b(f?printf|f?puts|perror)\(", ("src/cli/", "src/tui/", "src/base/mem.c")),
     "asking for the runtime": (r"\bRUNTIME_(CPYTHON|GHC|ART|JULIA|V8)\b", (
         "parsers/", "src/record/", "src/model/runtime.", "src/analysis/remedies.")),
 }

@@ -78,12 +78,15 @@ TEST(any_split_into_reads_gives_the_same_report)
     for_each_sample(check_splits);
 }
 
-static bool holds_row(const struct records *records, size_t row, const struct records *part)
+static bool holds_row(const struct run *run, size_t row, const struct records *part)
 {
     for (int i = 0; i < RECORD_QUANTITIES; i++) {
         enum quantity quantity = (enum quantity)i;
+        /* What Julia means by MB shows only in the lines that follow. */
+        if (run->runtime == RUNTIME_JULIA && quantity == Q_FREED)
+            continue;
         double value = records_value(part, quantity, part->count - 1);
-        if (!isnan(value) && value != records_value(records, quantity, row))
+        if (!isnan(value) && value != records_value(&run->records, quantity, row))
             return false;
     }
     return true;
@@ -93,9 +96,9 @@ static bool holds_row(const struct records *records, size_t row, const struct re
 static bool has_last_row(const struct dataset *whole, const struct records *part)
 {
     for (size_t i = 0; i < whole->runs.count; i++) {
-        const struct records *records = &whole->runs.items[i]->records;
-        for (size_t row = 0; row < records->count; row++) {
-            if (holds_row(records, row, part))
+        const struct run *run = whole->runs.items[i];
+        for (size_t row = 0; row < run->records.count; row++) {
+            if (holds_row(run, row, part))
                 return true;
         }
     }
@@ -146,6 +149,7 @@ static double outcome(struct edit edit, const char *number)
         struct figures figures = {0};
         analysis_init(&analysis, dataset.runs.items[r]);
         analysis_list(&analysis, &figures);
+        sum += dataset.runs.items[r]->pid == PID_NONE;
         for (size_t i = 0; i < figures.count; i++)
             sum += 1 + sin(figures.items[i].value);
         figures_free(&figures);
@@ -162,8 +166,11 @@ static void check_number(struct sample *sample, struct edit edit, uint32_t numbe
     double original = outcome(edit, label_printf("%" PRIu32, number).text);
     double zero = outcome(edit, "0");
     double garbled = outcome(edit, "?");
-    if (original == zero || original == garbled)
+    double another = outcome(edit, label_printf("%" PRIu32, number + 54321).text);
+    if (original == garbled || original == another)
         return;
+    /* ART does print negative amounts freed, which count as 0. */
+    bool has_negatives = sample->whole->runs.items[0]->runtime == RUNTIME_ART;
     const struct label twins[] = {
         label_printf("%" PRIu64, number + (UINT64_C(1) << 32)),
         label_printf("18446744073%" PRIu64, number + UINT64_C(709551616)),
@@ -174,7 +181,9 @@ static void check_number(struct sample *sample, struct edit edit, uint32_t numbe
     };
     for (size_t i = 0; i < COUNT_OF(twins); i++) {
         double found = outcome(edit, twins[i].text);
-        if (found == original || (found == zero && found != garbled))
+        bool may_be_zero =
+            zero == garbled || zero == another || (has_negatives && twins[i].text[0] == '-');
+        if (found == original || (found == zero && !may_be_zero))
             note_fault(sample, label_printf("%s passes at byte", twins[i].text).text,
                        edit.before.len);
     }
