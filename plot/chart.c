@@ -99,8 +99,8 @@ void chart_fit_distribution(struct chart *chart, enum unit unit, bool log)
 
 static void bin_spans(const struct axis *x, const struct series *series, int count, double *values)
 {
-    double from = x->low;
-    for (size_t i = 0; i < series->count; from = series->xs[i++]) {
+    for (size_t i = 0; i < series->count; i++) {
+        double from = i ? series->xs[i - 1] : x->low;
         if (series->xs[i] < x->low || from > x->high)
             continue;
         /* A span that ends on a bin's edge does not reach into that bin. */

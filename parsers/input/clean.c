@@ -78,6 +78,11 @@ static char replace_suspect(struct text *rest, bool cr_ends_lines)
         if (eat(rest, spaces[i]))
             return ' ';
     }
+    /* UTF-16 that was appended to UTF-8, as by PowerShell's ">>": every other byte is NUL. */
+    bool is_padding = rest->len > 1 && rest->ptr[0] == '\0' && rest->ptr[1] != '\0' &&
+                      (rest->ptr[1] == '\n' || (rest->len > 2 && rest->ptr[2] == '\0'));
+    if (is_padding && eat_char(rest, '\0'))
+        return '\0';
     char byte = rest->ptr[0];
     *rest = text_drop(*rest, 1);
     return (char)(byte ? byte : ' ');

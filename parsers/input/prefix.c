@@ -163,14 +163,28 @@ static bool is_log_level(struct text word)
     return false;
 }
 
+/* Logging formats put levels, threads and dotted module names before a bar too. */
+static bool may_name_service(struct text name, bool is_outermost)
+{
+    bool has_letter = false;
+    for (size_t i = 0; i < name.len; i++) {
+        bool dotted = i && name.ptr[i - 1] == '.' && !is_digit(name.ptr[i]);
+        if (!is_outermost && (dotted || name.ptr[i] != to_lower(name.ptr[i])))
+            return false;
+        has_letter |= is_letter(name.ptr[i]);
+    }
+    return has_letter && !is_log_level(name);
+}
+
 /* docker compose and foreman: "web-1   | ". */
 static bool take_compose_service(struct prefix_context *context, struct line *line)
 {
     (void)context;
     struct text rest = line->message;
     struct text name = eat_while(&rest, is_name_char);
-    return eat_blanks(&rest) && eat_char(&rest, '|') && at_gap(rest) && !is_log_level(name) &&
-           !is_digit(text_first(name)) && set_service(line, name, rest);
+    return eat_blanks(&rest) && eat_char(&rest, '|') && at_gap(rest) &&
+           may_name_service(name, line->prefix.time_ns == TIME_NONE) &&
+           set_service(line, name, rest);
 }
 
 /* kubectl logs --prefix: "[pod/web-5d4f/app] ". */
@@ -267,6 +281,33 @@ static bool take_layer(struct prefix_context *context, struct line *line)
     return false;
 }
 
+static bool is_in_date(char c)
+{
+    return is_digit(c) || c == '-';
+}
+
+/* logcat's own prefix behind one that is not known, such as grep's "file:12:". */
+static bool take_hidden_logcat(struct prefix_context *context, struct line *line)
+{
+    enum { REACH_BYTES = 120, BEFORE_COLON = sizeof "03-14 09" - 1 };
+    struct text message = line->message;
+    for (struct text rest = text_drop(text_head(message, REACH_BYTES), BEFORE_COLON + 1);
+         eat_through(&rest, ":");) {
+        const char *date = rest.ptr - 1 - BEFORE_COLON;
+        if (date[2] != '-' || date[5] != ' ' || !is_digit(date[0]))
+            continue;
+        while (date > message.ptr && is_in_date(date[-1]))
+            date--;
+        struct line trial = *line;
+        trial.message = text_drop(message, (size_t)(date - message.ptr));
+        if (logcat_split(context, &trial) && trial.prefix.pid != PID_NONE) {
+            *line = trial;
+            return true;
+        }
+    }
+    return false;
+}
+
 void prefix_split(struct prefix_context *context, struct line *line)
 {
     line->prefix = (struct prefix){.time_ns = TIME_NONE, .pid = PID_NONE};
@@ -275,8 +316,11 @@ void prefix_split(struct prefix_context *context, struct line *line)
     for (int depth = 0; depth < LAYERS_MAX; depth++) {
         /* logcat is innermost: what follows its prefix is the app's own text. */
         bool innermost = logcat_split(context, line);
-        if (!innermost && !take_layer(context, line))
-            return;
+        if (!innermost && !take_layer(context, line)) {
+            innermost = take_hidden_logcat(context, line);
+            if (!innermost)
+                return;
+        }
         line->prefix.present = true;
         eat_blanks(&line->message);
         if (innermost)

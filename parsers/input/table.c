@@ -88,15 +88,31 @@ bool table_take_header(struct table_reader *table, const struct line *line, cons
         table->behind_prefix = line->prefix.present;
         table->width = filled_width(table);
         table->rows_seen = 0;
-        table->last_length_varies = false;
+        table->longest_last = 0;
         return true;
     }
     return false;
 }
 
+/* Such as "231,820,472 bytes allocated in the heap". */
+static bool is_sentence(struct text text)
+{
+    bool has_word = false;
+    for (size_t i = 1; i < text.len; i++) {
+        struct text rest = text_drop(text, i);
+        has_word |= text.ptr[i - 1] == ' ' && is_letter(text.ptr[i]);
+        if (text.ptr[i - 1] == ',' && eat_while(&rest, is_digit).len != 3 &&
+            !(text.ptr[i] == ' ' && has_word))
+            return false;
+    }
+    return has_word;
+}
+
 void table_split(struct table_reader *table, const struct line *line)
 {
-    split(table, table->behind_prefix ? line->message : line->text, table->delimiter);
+    struct text text = table->behind_prefix ? line->message : line->text;
+    split(table, text, table->delimiter);
+    table->is_sentence = table->delimiter == ',' && !text_starts(text, "0,") && is_sentence(text);
 }
 
 static bool is_in_number(char c)
@@ -114,7 +130,7 @@ static bool is_numeric(struct text field)
 enum row_shape table_row_shape(const struct table_reader *table)
 {
     size_t filled = filled_width(table);
-    if (filled == 0 || text_first(table_field(table, 0)) == '#')
+    if (filled == 0 || table->is_sentence || text_first(table_field(table, 0)) == '#')
         return ROW_FOREIGN;
     size_t numbers = 0;
     for (int column = 0; (size_t)column < filled; column++)
@@ -131,9 +147,13 @@ enum row_shape table_row_shape(const struct table_reader *table)
 
 bool table_looks_cut(const struct table_reader *table)
 {
-    enum { ROWS_TO_TRUST = 5 };
-    return table->rows_seen >= ROWS_TO_TRUST && !table->last_length_varies &&
-           table_field(table, (int)table->width - 1).len < table->last_length;
+    /* Where lengths vary, it takes more rows to make a new shortest unlikely. */
+    enum { ROWS_OF_ONE_LENGTH = 5, ROWS_OF_ANY_LENGTH = 20 };
+    struct text last = table_field(table, (int)table->width - 1);
+    size_t needed =
+        table->shortest_last == table->longest_last ? ROWS_OF_ONE_LENGTH : ROWS_OF_ANY_LENGTH;
+    return (table->rows_seen >= needed && last.len < table->shortest_last) ||
+           text_ends(last, "e-0") || text_ends(last, "E-0");
 }
 
 bool table_is_blank(struct text field)
@@ -190,8 +210,16 @@ bool table_number(struct table_reader *table, struct text field, const char *wha
     bool by_comma = read_with_mark(field, ',', &with_comma);
     if (!by_point && !by_comma)
         return fail(err, "expected %s, found %s", what, excerpt(field).text);
-    if (by_point != by_comma)
-        table->decimal_mark = by_point ? '.' : ',';
+    char mark = by_point ? '.' : ',';
+    if (by_point != by_comma && !table->decimal_mark)
+        table->decimal_mark = mark;
+    /* What a spreadsheet makes of 1.234567 where a point parts thousands. */
+    if (by_point != by_comma && mark != table->decimal_mark &&
+        memchr(field.ptr, table->decimal_mark, field.len)) {
+        return fail(
+            err, "%s has '%c' between thousands, but earlier numbers have it as their decimal mark",
+            excerpt(field).text, table->decimal_mark);
+    }
     bool ambiguous = by_point && by_comma && value->exponent != with_comma.exponent;
     if (ambiguous && !table->decimal_mark &&
         (table->delimiter != ',' || text_contains(field, ","))) {
@@ -200,7 +228,7 @@ bool table_number(struct table_reader *table, struct text field, const char *wha
                     "thousands separators",
                     excerpt(field).text);
     }
-    if (by_comma && table->decimal_mark == ',')
+    if (by_comma && (!by_point || table->decimal_mark == ','))
         *value = with_comma;
     return true;
 }

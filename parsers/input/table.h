@@ -27,11 +27,12 @@ struct table_reader {
     size_t *ends;
     size_t field_count;
     size_t field_capacity;
+    bool is_sentence; /* its commas only part words or thousands */
 
-    /* The length of every row's last field while they agree; see table_looks_cut. */
-    size_t last_length;
+    /* Of the rows' last fields; see table_looks_cut. */
     size_t rows_seen;
-    bool last_length_varies;
+    size_t shortest_last;
+    size_t longest_last;
 };
 
 /* If the line is a header with this column, under any delimiter, splits it and starts a table. */
@@ -57,8 +58,10 @@ enum row_shape table_row_shape(const struct table_reader *table);
 /* Call for every whole row. */
 static inline void table_note_last_field(struct table_reader *table, size_t length)
 {
-    table->last_length_varies |= table->rows_seen++ && length != table->last_length;
-    table->last_length = length;
+    if (table->rows_seen++ == 0 || length < table->shortest_last)
+        table->shortest_last = length;
+    if (length > table->longest_last)
+        table->longest_last = length;
 }
 
 /* For a whole row without a line end: whether its last field is shorter than all before it were. */

@@ -214,11 +214,29 @@ static struct value from_records(struct analysis *analysis, struct metric metric
         if (limit.known && !limit.partial)
             number = fmin(number, limit.number);
     }
+    /* Where most times were rounded to 0, their sum falls well short. */
+    bool rounded_away = metric.statistic <= STAT_MEAN && metric_unit(metric) == UNIT_SECONDS &&
+                        quantity_is_stored(metric.quantity) &&
+                        summary->total < (double)summary->count * (double)run->resolution_ns / 2e9;
     bool guessed = run->generations_guessed && metric.generation != GEN_ALL;
     return (struct value){true,
-                          guessed || may_lack_rows(analysis, metric.generation) ||
+                          guessed || rounded_away || may_lack_rows(analysis, metric.generation) ||
                               has_gaps(analysis, metric.quantity, metric.generation),
                           number};
+}
+
+/* As syslog's does: collections that took time share one whole second. */
+static bool clock_counts_whole_seconds(const struct records *records)
+{
+    for (size_t row = 1; row < records->count; row++) {
+        int64_t start_ns = records->starts_ns[row];
+        int64_t end_ns = records_end_ns(records, row);
+        if (end_ns > start_ns &&
+            ((start_ns % NS_PER_S == 0 && start_ns == records->starts_ns[row - 1]) ||
+             (end_ns % NS_PER_S == 0 && end_ns == records_end_ns(records, row - 1))))
+            return true;
+    }
+    return false;
 }
 
 static struct value span_of_records(const struct analysis *analysis)
@@ -230,6 +248,9 @@ static struct value span_of_records(const struct analysis *analysis)
         return unknown;
     int64_t span_ns =
         records_end_ns(&run->records, run->records.count - 1) - records_start_ns(&run->records, 0);
+    /* A second more or less would be over 5% of it. */
+    if (span_ns < 20 * NS_PER_S && clock_counts_whole_seconds(&run->records))
+        return unknown;
     return (struct value){span_ns > 0, run->sampled, (double)span_ns / 1e9};
 }
 

@@ -46,11 +46,12 @@ struct run {
     size_t execution; /* from 0, across all inputs */
     char *source;
     struct strings formats;
+    char *label; /* or NULL */
+    int64_t pid; /* or PID_NONE */
     enum runtime runtime;
-    char *label;        /* or NULL */
-    bool label_is_name; /* chosen by the user, so diff may pair runs by it */
-    bool is_system;     /* one of the operating system's own processes: listed after the rest */
-    int64_t pid;        /* or PID_NONE */
+    bool label_is_name;    /* chosen by the user, so diff may pair runs by it */
+    bool is_system;        /* one of the operating system's own processes: listed after the rest */
+    bool is_stored_report; /* read back from JSON: figures, but no records */
 
     enum naming naming;
     int generation_count; /* 0 where collections have no generation */
@@ -63,11 +64,10 @@ struct run {
     bool cut_off;      /* the input is known to end before the process did */
     bool without_exit; /* no record is of the shutdown: it was left out, or is out of range */
     bool generations_guessed; /* counts are right, but not which generation each value is of */
-    uint64_t resolution_ns;   /* the step to which records' times were rounded, or 0 */
-
-    size_t pooled_count; /* of a merged run: how many it was made from; else 0 */
-    bool is_stretch;     /* cut out of a longer run */
-    size_t rows_skipped; /* of that run, before the first here: collections keep their numbers */
+    bool is_stretch;          /* cut out of a longer run */
+    size_t rows_skipped;    /* of that run, before the first here: collections keep their numbers */
+    size_t pooled_count;    /* of a merged run: how many it was made from; else 0 */
+    uint64_t resolution_ns; /* the step to which records' times were rounded, or 0 */
 
     struct figures totals; /* reported by the runtime; they win over sums of records */
     struct intervals intervals;
@@ -79,7 +79,6 @@ struct run {
     struct snapshot *snapshot; /* or NULL */
 
     struct strings warnings;
-    bool is_stored_report; /* read back from JSON: figures, but no records */
     struct findings stored_findings;
 };
 
