@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/prepare.h"
 #include "base/mem.h"
 
 static const struct value unknown = {0};
@@ -358,6 +359,10 @@ struct value analysis_value(struct analysis *analysis, struct metric metric)
 
 void analysis_list(struct analysis *analysis, struct figures *list)
 {
+    enum quantity all[RECORD_QUANTITIES];
+    for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++)
+        all[quantity] = quantity;
+    analysis_prepare(analysis, all, RECORD_QUANTITIES);
     /* Asked for first, ranks bring the sums with them and save a pass. */
     for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++)
         analysis_summary(analysis, quantity, GEN_ALL, DEPTH_RANKS);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/findings.h"
+#include "analysis/prepare.h"
 #include "present/distributions.h"
 #include "present/headline.h"
 #include "present/record_table.h"
@@ -82,6 +83,8 @@ static void present_run(struct page *page, const struct run *run, const struct h
     }
     struct analysis *analysis = page_analyse(page, run);
     struct findings findings = {0};
+    enum quantity panels[PANELS_MAX];
+    analysis_prepare(analysis, panels, distribution_panels(run, panels));
     analysis_summary(analysis, Q_PAUSE, GEN_ALL, DEPTH_RANKS);
     findings_collect(analysis, &findings);
     present_summary(page, analysis, &findings);
