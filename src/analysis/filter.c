@@ -51,7 +51,7 @@ static bool add_condition(struct filter *filter, struct text name, struct text *
     };
     if (!quantity_find(name, &condition.quantity) || !quantity_in_records(condition.quantity) ||
         !records_have(&run->records, condition.quantity))
-        return fail(err, "these collections have no column %s", excerpt(name).text);
+        return fail(err, "%s is no quantity here; to choose a time, zoom", excerpt(name).text);
     enum unit unit = quantity_info(condition.quantity)->unit;
     if (!eat_limit(cursor, unit, &condition.limit))
         return fail(err, "%.*s needs %s", TEXT_ARG(name), unit_example(unit));

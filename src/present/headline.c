@@ -147,7 +147,14 @@ void present_facts(struct page *page, struct analysis *analysis)
         struct value value = analysis_value(analysis, metric);
         if (value.known && (value.number > 0 || fact->quantity == Q_ALLOCATED)) {
             buf_separate(&text, ", ");
-            buf_printf(&text, "%s%s%s", fact->before, show_value(value, metric).text, fact->after);
+            /* Between two collections the heap may have been far larger. */
+            if (fact->quantity == Q_HEAP && !value.partial &&
+                !figures_find(&analysis->run->totals, metric) && !analysis->run->is_stored_report)
+                buf_printf(&text, "heap up to %s after collections",
+                           show_value(value, metric).text);
+            else
+                buf_printf(&text, "%s%s%s", fact->before, show_value(value, metric).text,
+                           fact->after);
         }
     }
     if (text.len) {

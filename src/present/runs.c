@@ -81,7 +81,7 @@ enum { CELL_BYTES = 28 };
 
 struct table *runs_table(const struct run_list *all)
 {
-    bool sources_differ = false;
+    bool sources_differ = all->count == 1;
     bool runtimes_differ = false;
     bool all_labelled = true;
     for (size_t i = 0; i < all->count; i++) {

@@ -244,6 +244,11 @@ static void explain_nothing(const struct state *state)
                   "give gcplot the file that it wrote");
     } else if (user_gave(state, "-T")) {
         fail(why, "+RTS -T overrides the -S that gcplot adds; leave it out, as -S implies it");
+    } else if (state->binary.is_ghc && state->execution->child.status) {
+        fail(why,
+             "the program ended with status %d and wrote no statistics; if it refused a +RTS flag, "
+             "link it with -rtsopts",
+             state->execution->child.status);
     } else if (state->binary.is_ghc) {
         fail(why, "the program ignores GHCRTS, as it does if linked with -rtsopts=ignoreAll; link "
                   "it with -rtsopts");

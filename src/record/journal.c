@@ -35,8 +35,8 @@ static bool take_over(struct journal *journal, struct error *err)
     if (fcntl(journal->fd, F_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES))
         return fail(err, "%s: another gcplot is recording to it; choose another file with --save",
                     journal->path);
-    return ftruncate(journal->fd, 0) == 0 ||
-           fail(err, "%s: cannot empty it: %s", journal->path, strerror(errno));
+    journal->was_empty = status.st_size == 0;
+    return true;
 }
 
 bool journal_open(struct journal *journal, const char *path, const char *name, struct error *err)
@@ -59,6 +59,12 @@ bool journal_open(struct journal *journal, const char *path, const char *name, s
 
 void journal_flush(struct journal *journal)
 {
+    /* An earlier recording is kept until there is something to replace it with. */
+    if (journal->run_count == 0)
+        return;
+    if (!journal->has_begun && ftruncate(journal->fd, 0) != 0)
+        journal->write_errno = errno;
+    journal->has_begun = true;
     if (!journal->write_errno && !fd_write(journal->fd, buf_text(&journal->unwritten)))
         journal->write_errno = errno;
     buf_truncate(&journal->unwritten, 0);
@@ -67,6 +73,8 @@ void journal_flush(struct journal *journal)
 bool journal_close(struct journal *journal, struct error *err)
 {
     journal_flush(journal);
+    if (!journal->has_begun && journal->was_empty)
+        unlink(journal->path);
     if (close(journal->fd) != 0 && !journal->write_errno)
         journal->write_errno = errno;
     buf_free(&journal->unwritten);

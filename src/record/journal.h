@@ -12,6 +12,8 @@ struct journal {
     const char *path;
     const char *name; /* for the runs' labels; or NULL */
     int fd;
+    bool was_empty;
+    bool has_begun;  /* the file has been emptied, and is this recording's */
     int write_errno; /* of the first write that failed; nothing is written after it */
     struct buf unwritten;
     size_t run_count;

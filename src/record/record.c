@@ -37,8 +37,7 @@ static bool is_wrapper(const char *word)
     return false;
 }
 
-/* The first word that is a program, but no wrapper. Takes the first word's path; returns its own.
- */
+/* The first word that is a program but no wrapper. Swaps the first word's path for its own. */
 static char *find_subject(char *const *command, char *path, size_t *subject)
 {
     for (size_t i = 1; command[i] && is_wrapper(command[*subject]); i++) {
@@ -141,8 +140,12 @@ static void note_signal(struct journal *journal, int signal)
 {
     char *warning =
         string_printf("the command was ended by signal %d (%s)", signal, strsignal(signal));
+    struct journal_run run = {.number = journal->first_run};
     if (journal->run_count > journal->first_run)
-        journal_warn(journal, (struct journal_run){.number = journal->first_run}, text_of(warning));
+        journal_warn(journal, run, text_of(warning));
+    /* Ctrl-C is how the recording of a server is meant to end. */
+    if (journal->run_count > journal->first_run && signal != SIGINT)
+        journal_describe_run(journal, run, &(struct run){.cut_off = true});
     free(warning);
 }
 

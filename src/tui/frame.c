@@ -154,8 +154,10 @@ static void draw_key_bar(const struct app *app, struct canvas row)
     const struct hint live[] = {{{ACTION_PAUSE}, app->feed == FEED_LIVE ? "pause" : "resume"},
                                 {.label = NULL}};
     int x = app->feed == FEED_LIVE || app->feed == FEED_PAUSED ? draw_hints(left, 0, live) : 0;
-    if (app->session.run)
+    struct buf why = {0};
+    if (app_can_show_view(app, &why))
         x = draw_hints(left, x, app_view(app->view)->hints);
+    buf_free(&why);
     draw_hints(row, x, always);
 }
 

@@ -132,9 +132,12 @@ void terminal_paint(const struct grid *grid)
 
 static struct press mouse_press(void)
 {
+    /* A press and its release that arrive together are handed out last first. */
     MEVENT event;
-    if (getmouse(&event) != OK)
-        return (struct press){0};
+    do {
+        if (getmouse(&event) != OK)
+            return (struct press){0};
+    } while (event.bstate & BUTTON1_RELEASED && !(event.bstate & BUTTON1_PRESSED));
     uint32_t key = event.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
                    : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
                    : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN

@@ -164,6 +164,16 @@ def test_a_kill_keeps_what_was_recorded(tmp_path):
     record(tmp_path, *python("cycles(50000); os.kill(os.getpid(), 9)"), status=137)
     (run,) = saved_runs(tmp_path)
     assert run["metrics"]["collected.total"] > 45000 and "signal 9" in run["warnings"][0]
+    assert run["cut_off"]
+
+
+def test_recording_nothing_leaves_an_earlier_recording_and_no_new_file(tmp_path):
+    record(tmp_path, sys.executable, "-I", "-c", "pass", status=2)
+    assert not (tmp_path / "gcplot.stats").exists()
+    record(tmp_path, *python("cycles(5000)"))
+    earlier = (tmp_path / "gcplot.stats").read_bytes()
+    record(tmp_path, sys.executable, "-I", "-c", "pass", status=2)
+    assert (tmp_path / "gcplot.stats").read_bytes() == earlier
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])

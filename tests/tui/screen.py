@@ -52,9 +52,7 @@ class Screen:
         press = (f"\x1b[<{button};{x + 1};{y + 1}M" if sgr
                  else f"\x1b[M{32 + button:c}{33 + x:c}{33 + y:c}")
         release = press[:-1] + "m" if sgr else f"\x1b[M#{press[-2:]}"
-        self.type(press)
-        if button == 0:
-            self.type(release)
+        self.type(press + release if button == 0 else press)
 
     def resize(self, width, height):
         self.tmux("resize-window", "-x", width, "-y", height)

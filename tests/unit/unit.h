@@ -22,7 +22,7 @@
 static inline uint64_t random_below(uint64_t *seed, uint64_t limit)
 {
     *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (*seed >> 16) % limit;
+    return limit ? (*seed >> 16) % limit : 0;
 }
 
 #endif
