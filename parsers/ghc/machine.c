@@ -132,7 +132,7 @@ static void store(struct state *state, const struct pair *pair, struct sink *out
 static void close_block(struct state *state, bool whole, struct sink *out)
 {
     if (state->run) {
-        state->totals.generations_ended = whole;
+        state->totals.generations_ended = state->totals.never_has_exit = whole;
         ghc_totals_report(&state->totals, state->run);
         if (!whole)
             sink_cut_off(out, "expected \"]\" to end the list of statistics, but it breaks off");

@@ -43,6 +43,7 @@ static void read_run(struct text body, bool whole, const struct line *command, s
 {
     struct ghc_totals totals;
     ghc_totals_clear(&totals);
+    totals.never_has_exit = true;
     unsigned found = read_fields(body, &totals);
     if (isnan(totals.values[TOTAL_COLLECTIONS]) && isnan(totals.values[TOTAL_LIVE_MAX]))
         return;

@@ -30,6 +30,7 @@ static const struct metric_name ekg_names[] = {
 struct state {
     struct ghc_sample scrape;
     struct ghc_sampler sampler;
+    bool ends_in_value; /* the file does, so that value may have lost digits */
 };
 
 static bool is_name_char(char c)
@@ -95,7 +96,7 @@ static void end_scrape(struct state *state, struct sink *out)
 
 /* rest is what follows the name. Without a number there, the line is a query or a comment. */
 static void read_value(struct text name, struct text rest, const struct metric_name *metric,
-                       struct sink *out)
+                       const struct line *line, struct sink *out)
 {
     struct text labels;
     struct decimal number;
@@ -117,7 +118,9 @@ static void read_value(struct text name, struct text rest, const struct metric_n
     struct state *state = sink_state(out);
     if (ghc_sample_has(&state->scrape, metric->counter))
         end_scrape(state, out);
-    ghc_sample_set(&state->scrape, metric->counter, value << metric->shift);
+    state->ends_in_value = line->unterminated && rest.len == 0;
+    if (!state->ends_in_value)
+        ghc_sample_set(&state->scrape, metric->counter, value << metric->shift);
 }
 
 static enum feed_result feed(void *state, const struct line *line, struct sink *out)
@@ -131,7 +134,7 @@ static enum feed_result feed(void *state, const struct line *line, struct sink *
         struct text name = eat_while(&rest, is_name_char);
         struct metric_name metric;
         if (look_up(name, &metric)) {
-            read_value(name, rest, &metric, out);
+            read_value(name, rest, &metric, line, out);
             break;
         }
     }
@@ -149,10 +152,17 @@ static void settle(void *opaque, struct sink *out)
 static void finish(void *opaque, struct sink *out)
 {
     struct state *state = opaque;
-    if (state->scrape.known && state->sampler.previous.known & ~state->scrape.known)
-        sink_cut_off(out, "the last scrape lacks counters that the one before it has");
-    else
+    bool lacks_counters =
+        state->scrape.known && state->sampler.previous.known & ~state->scrape.known;
+    if (!lacks_counters)
         end_scrape(state, out);
+    if (state->ends_in_value)
+        sink_cut_off(out,
+                     "the last value may be cut short, as no line end follows it, so %s is "
+                     "left out",
+                     lacks_counters ? "its scrape" : "it");
+    else if (lacks_counters)
+        sink_cut_off(out, "the last scrape lacks counters that the one before it has");
 }
 
 const struct format ghc_prometheus_format = {

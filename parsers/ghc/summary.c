@@ -1,5 +1,6 @@
 /* +RTS -s: the summary at exit, or whichever of its lines someone pasted. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/mem.h"
 #include "parsers/ghc/phrase.h"
@@ -22,6 +23,7 @@ enum place {
     AT_MUTATOR,
     AT_GC,
     AT_SYNC,
+    AT_PROFILING,
     AT_EXIT,
     AT_TOTAL,
 };
@@ -62,12 +64,15 @@ static const struct row {
     {"MUT time %s ( %s elapsed)", AT_MUTATOR, .totals = {TOTAL_MUTATOR_CPU, TOTAL_MUTATOR_WALL}},
     {"GC time %s ( %s elapsed)", AT_GC, .totals = {TOTAL_GC_CPU, TOTAL_GC_WALL}},
     {"GC SYNC time ( %s elapsed)", AT_SYNC, .totals = {TOTAL_SYNC_WALL}},
+    {"PROF time %s ( %s elapsed)", AT_PROFILING, .totals = {TOTAL_NONE, TOTAL_PROFILING_WALL}},
     {"EXIT time %s ( %s elapsed)", AT_EXIT, .totals = {TOTAL_EXIT_CPU, TOTAL_EXIT_WALL}},
     {"Total time %s ( %s elapsed)", AT_TOTAL, .totals = {TOTAL_CPU, TOTAL_WALL}},
 };
 
 struct state {
     bool open;
+    bool is_interleaved;
+    int first_place;
     int last_place;
     enum era era;
     struct run *run; /* of the open summary, once that has GC data */
@@ -86,11 +91,50 @@ static void drop_false_memory(struct state *state)
                          "8.8, so the heap's size is left out; +RTS -t prints the true one");
 }
 
-static void close_summary(struct state *state)
+/* The table of generations repeats the count of major collections and the time in all. */
+static bool disagrees_with_itself(const struct ghc_totals *totals)
+{
+    const double rounding_s = 0.01;
+    const double slack = 1.1;
+    int count = totals->generation_count;
+    if (count < 2 || !totals->generations_ended)
+        return false;
+    double sum_s = 0;
+    for (int generation = 0; generation < count; generation++)
+        sum_s += totals->generations[generation][GENERATION_WALL];
+    double stated_s = totals->values[TOTAL_GC_WALL];
+    /* The table includes the time of heap profiling, and "GC time" does not. */
+    bool is_profiled = !isnan(totals->values[TOTAL_PROFILING_WALL]);
+    return stated_s > sum_s * slack + count * rounding_s ||
+           (sum_s > stated_s * slack + count * rounding_s && !is_profiled) ||
+           fabs(totals->values[TOTAL_MAJORS] -
+                totals->generations[count - 1][GENERATION_COLLECTIONS]) > 1;
+}
+
+/* The summary joined the rows before it at its first line, and only its whole can disprove that. */
+static void leave_foreign_rows(struct state *state, struct sink *out)
+{
+    if (!ghc_trace_contradicts(state->run, &state->totals))
+        return;
+    if (state->run != sink_listed_run(out)) {
+        run_warn(state->run, "the rows contradict the summary, which may be another process's");
+        return;
+    }
+    struct strings *formats = &state->run->formats;
+    free(formats->items[--formats->count]);
+    sink_end_run(out);
+    state->run = sink_run(out);
+}
+
+static void close_summary(struct state *state, struct sink *out)
 {
     if (state->run) {
-        drop_false_memory(state);
         state->totals.generations_ended = state->last_place >= AT_REMARKS;
+        leave_foreign_rows(state, out);
+        drop_false_memory(state);
+        if (state->is_interleaved || disagrees_with_itself(&state->totals))
+            run_warn(state->run, "these lines do not fit together as one summary, so the figures "
+                                 "may be of different processes; +RTS -sFILE keeps them apart");
         state->totals.concurrent_is_sound = state->era == ERA_FROM_9_6;
         ghc_totals_report(&state->totals, state->run);
         ghc_trace_reconcile(state->run);
@@ -136,9 +180,14 @@ static void take_row(struct state *state, const struct row *row, const double *n
         }
         place += (int)numbers[0];
     }
+    /* Like pastes begin alike. A line that repeats one from the middle is a second writer's. */
+    bool interleaves = state->open && place > state->first_place && place <= state->last_place;
+    state->is_interleaved |= interleaves;
     if (place <= state->last_place || (state->run && state->run != sink_listed_run(out)))
-        close_summary(state);
+        close_summary(state, out);
     if (!state->open) {
+        state->is_interleaved = interleaves;
+        state->first_place = place;
         ghc_totals_clear(&state->totals);
         state->era = ERA_ANY;
         state->open = true;
@@ -153,7 +202,7 @@ static void take_row(struct state *state, const struct row *row, const double *n
     if (!state->run && ghc_totals_tell_of_gc(&state->totals))
         list_run(state, line, out);
     if (row->place == AT_TOTAL)
-        close_summary(state);
+        close_summary(state, out);
 }
 
 static const struct row *eat_row(struct text *cursor, double *numbers)
@@ -215,8 +264,7 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
 
 static void finish(void *opaque, struct sink *out)
 {
-    (void)out;
-    close_summary(opaque);
+    close_summary(opaque, out);
 }
 
 const struct format ghc_summary_format = {

@@ -8,6 +8,7 @@ void ghc_totals_clear(struct ghc_totals *totals)
 {
     totals->generation_count = 0;
     totals->generations_ended = false;
+    totals->never_has_exit = false;
     totals->concurrent_is_sound = false;
     totals->flags = (struct ghc_flags){0};
     for (size_t i = 0; i < TOTAL_COUNT; i++)
@@ -38,8 +39,7 @@ bool ghc_value_is_possible(struct decimal value, bool is_time)
     return fabs(number) <= VALUE_MAX && (is_time || (!value.negative && decimal_is_whole(value)));
 }
 
-/* Without better evidence there are two generations, as by default. */
-static int count_generations(const struct ghc_totals *totals)
+int ghc_totals_count_generations(const struct ghc_totals *totals)
 {
     int listed = totals->generation_count;
     if (listed >= 2 && totals->generations_ended)
@@ -80,8 +80,10 @@ static double sum_of_phases(double init, double mutator, double gc, double shutd
     return round(sum * 1e9) / 1e9;
 }
 
-static void report_times(const double *values, struct run *run)
+static void report_times(const struct ghc_totals *totals, struct run *run)
 {
+    const double *values = totals->values;
+    bool lacks_exit = isnan(values[TOTAL_EXIT_WALL]) && !totals->never_has_exit;
     double wall = values[TOTAL_WALL];
     double cpu = values[TOTAL_CPU];
     if (isnan(wall))
@@ -90,8 +92,10 @@ static void report_times(const double *values, struct run *run)
     if (isnan(cpu))
         cpu = sum_of_phases(values[TOTAL_INIT_CPU], values[TOTAL_MUTATOR_CPU], values[TOTAL_GC_CPU],
                             values[TOTAL_EXIT_CPU]);
-    run_report(run, metric_plain(Q_WALL), wall);
-    run_report(run, metric_plain(Q_CPU), cpu);
+    run_put(run, (struct figure){metric_plain(Q_WALL), wall,
+                                 lacks_exit && isnan(values[TOTAL_WALL]), ORIGIN_SUMMARY});
+    run_put(run, (struct figure){metric_plain(Q_CPU), cpu, lacks_exit && isnan(values[TOTAL_CPU]),
+                                 ORIGIN_SUMMARY});
     run_report(run, metric_plain(Q_STARTUP), values[TOTAL_INIT_WALL]);
     run_report(run, metric_plain(Q_SHUTDOWN), values[TOTAL_EXIT_WALL]);
     run_report(run, metric_total(Q_PAUSE), values[TOTAL_GC_WALL]);
@@ -175,12 +179,12 @@ static void report_majors(const struct ghc_totals *totals, int oldest, struct ru
 
 void ghc_totals_report(const struct ghc_totals *totals, struct run *run)
 {
-    int oldest = int_max(count_generations(totals), run->generation_count) - 1;
+    int oldest = int_max(ghc_totals_count_generations(totals), run->generation_count) - 1;
     double majors = totals->values[TOTAL_MAJORS];
     if (isnan(majors) && oldest < totals->generation_count)
         majors = totals->generations[oldest][GENERATION_COLLECTIONS];
     report_generations(totals, oldest, run);
-    report_times(totals->values, run);
+    report_times(totals, run);
     report_work(totals, run);
     report_memory(totals, run);
     if (majors != 0)

@@ -31,6 +31,7 @@ enum ghc_total {
     TOTAL_GC_CPU,
     TOTAL_GC_WALL,
     TOTAL_SYNC_WALL,
+    TOTAL_PROFILING_WALL,
     TOTAL_EXIT_CPU,
     TOTAL_EXIT_WALL,
     TOTAL_CPU,
@@ -64,6 +65,7 @@ struct ghc_totals {
     double generations[GENERATIONS_MAX][GENERATION_TOTAL_COUNT];
     int generation_count;     /* one more than the highest that has a value */
     bool generations_ended;   /* the block went on after them, so no older one was cut off */
+    bool never_has_exit;      /* the layout has no exit phase, so none was cut off */
     bool concurrent_is_sound; /* the layout is of a version that times concurrent work properly */
     struct ghc_flags flags;
 };
@@ -78,6 +80,9 @@ bool ghc_totals_tell_of_gc(const struct ghc_totals *totals);
 
 /* Whether a printed number can be a time, which may be negative, or else a count or a size. */
 bool ghc_value_is_possible(struct decimal value, bool is_time);
+
+/* How many generations the process had: two, as by default, without better evidence. */
+int ghc_totals_count_generations(const struct ghc_totals *totals);
 
 /* For a nonmoving collector's duration, where the version is not known. */
 void ghc_warn_of_concurrent_time(struct run *run);

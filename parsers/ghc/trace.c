@@ -34,6 +34,10 @@ struct state {
     bool rows_ended;
     int oldest;       /* as far as is known */
     size_t major_end; /* one past the row of the latest major collection, or 0 */
+    size_t led_end;   /* the same for a row that had other text before it */
+    bool has_gap;
+    bool lacks_allocated; /* in some row */
+    uint64_t live_bytes;
     uint64_t end_ns;
     uint64_t cpu_ns;
     struct ghc_flags flags;
@@ -73,6 +77,31 @@ bool ghc_trace_awaits_summary(const struct run *run, double allocated)
     return !ghc_has_summary(run) && !(allocated * slack < allocated_in_rows(&run->records));
 }
 
+bool ghc_trace_contradicts(const struct run *run, const struct ghc_totals *totals)
+{
+    const double slack = 1.01;
+    const double rounding_s = 0.02;
+    const struct records *records = &run->records;
+    if (records->count == 0)
+        return false;
+    int oldest = int_max(ghc_totals_count_generations(totals), run->generation_count) - 1;
+    size_t counts[GENERATIONS_MAX] = {0};
+    for (size_t row = 0; row < records->count; row++) {
+        uint64_t live = 0;
+        counts[records->generations[row]]++;
+        if (records->generations[row] == oldest && totals->generations_ended &&
+            column_get(&records->columns[Q_LIVE], row, &live) &&
+            (double)live > totals->values[TOTAL_LIVE_MAX] * slack)
+            return true;
+    }
+    for (int generation = 0; generation < totals->generation_count; generation++) {
+        if ((double)counts[generation] > totals->generations[generation][GENERATION_COLLECTIONS])
+            return true;
+    }
+    return (double)records_end_ns(records, records->count - 1) / 1e9 >
+           totals->values[TOTAL_WALL] * slack + rounding_s;
+}
+
 void ghc_trace_reconcile(struct run *run)
 {
     if (run->records.count == 0)
@@ -82,6 +111,8 @@ void ghc_trace_reconcile(struct run *run)
         const struct figure *count = figures_find(&run->totals, metric_collections(generation));
         collections += count ? count->value : 0;
     }
+    if (collections == (double)run->records.count)
+        run->sampled = false;
     if (collections > (double)run->records.count) {
         run->sampled = true;
         run_warn(run, "only %zu of the %.0f collections have a row; totals are the summary's",
@@ -117,6 +148,8 @@ static void finish(void *opaque, struct sink *out)
         run->cut_off = run->without_exit = true;
         run_warn(run, "no summary follows the rows, so the process was killed or the trace is "
                       "incomplete; times are sums of rounded values");
+        if (state->has_gap)
+            run_warn(run, "rows are missing, so counts, totals and shares are too low");
     }
     *state = (struct state){0};
 }
@@ -133,10 +166,42 @@ static void list_run(struct state *state, const struct row *row, struct sink *ou
     run->clock.kind = CLOCK_ELAPSED;
     run->begin_ns = state->has_header ? 0 : TIME_NONE;
     run->resolution_ns = row->resolution_ns;
+    run->sampled = !state->has_header || state->has_gap;
     state->oldest = state->flags.generations ? state->flags.generations - 1 : 1;
     double nursery_bytes = state->flags.nursery_bytes * state->flags.capabilities;
     if (nursery_bytes > 0)
         run_report(run, metric_plain(Q_NURSERY), nursery_bytes);
+}
+
+/* A summary that counts as many collections as there are rows takes this back. */
+static void note_gap(struct state *state)
+{
+    state->has_gap = true;
+    if (state->run)
+        state->run->sampled = true;
+}
+
+/* The clocks may leap, as a program need not allocate. Live data grows only by allocation. */
+static inline bool follows_gap(const struct state *state, const uint64_t *values)
+{
+    const uint64_t slack_bytes = 1 << 20;
+    return values[FIELD_ALLOCATED] != NEGATIVE &&
+           values[FIELD_LIVE] > state->live_bytes + slack_bytes +
+                                    2 * (values[FIELD_ALLOCATED] + values[FIELD_COPIED]);
+}
+
+/* Nothing in a row says whose it is, so only a clock that goes back shows a second writer. */
+static void start_without_header(struct state *state, const struct row *row, struct sink *out)
+{
+    struct run *runs[2] = {state->run};
+    start_trace(state, out);
+    list_run(state, row, out);
+    runs[1] = state->run;
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        runs[i]->sampled = true;
+        run_warn(runs[i], "the clock goes back without a new header: if several processes wrote "
+                          "at once, their rows are mixed; +RTS -SFILE keeps them apart");
+    }
 }
 
 static void add_row(struct state *state, const struct row *row, struct sink *out)
@@ -144,10 +209,15 @@ static void add_row(struct state *state, const struct row *row, struct sink *out
     const uint64_t *values = row->values;
     uint64_t end_ns = values[FIELD_END] == NEGATIVE ? state->end_ns : values[FIELD_END];
     uint64_t pause_ns = values[FIELD_PAUSE] == NEGATIVE ? 0 : values[FIELD_PAUSE];
-    if (end_ns < state->end_ns || state->rows_ended)
+    if (state->rows_ended)
         start_trace(state, out);
+    else if (end_ns < state->end_ns)
+        start_without_header(state, row, out);
     if (!state->run)
         list_run(state, row, out);
+    if (follows_gap(state, values))
+        note_gap(state);
+    state->live_bytes = values[FIELD_LIVE];
     if (row->generation > state->oldest) {
         state->oldest = row->generation;
         sort_out_live(&state->run->records, state->oldest);
@@ -243,8 +313,8 @@ static size_t feed_bulk(void *opaque, struct text *lines, struct sink *out)
     return count;
 }
 
-/* Counts fields back from the label, since anything may come before them. */
-static bool find_row(struct text message, const char *label, struct row *row)
+/* Counts fields back from the label, since anything may come before them. Returns the first. */
+static const char *find_row(struct text message, const char *label, struct row *row)
 {
     const char *at = label;
     for (enum field field = 0; field < FIELD_COUNT; field++) {
@@ -253,31 +323,57 @@ static bool find_row(struct text message, const char *label, struct row *row)
         while (at > message.ptr && !is_blank(at[-1]))
             at--;
     }
-    return text_contains(text_between(label, message.ptr + message.len), ")") && scan_row(at, row);
+    bool is_closed = text_contains(text_between(label, message.ptr + message.len), ")");
+    return is_closed && scan_row(at, row) ? at : NULL;
+}
+
+/*
+ * A number that fills its column has no padding to part it from the digits of other output.
+ * Text that the row before had too is taken for a prefix.
+ */
+static void doubt_first_field(struct state *state, struct row *row)
+{
+    const uint64_t wider_than_column = 1000000000;
+    size_t count = state->run ? state->run->records.count : 0;
+    if (row->values[FIELD_ALLOCATED] >= wider_than_column && state->led_end != count) {
+        row->values[FIELD_ALLOCATED] = NEGATIVE;
+        state->lacks_allocated = true;
+    }
+    state->led_end = count + 1;
 }
 
 static void read_row(struct state *state, const struct line *line, const char *label,
                      struct sink *out)
 {
     struct row row;
-    if (find_row(line->message, label, &row)) {
+    const char *first = find_row(line->message, label, &row);
+    if (first) {
         if (state->run ? ghc_has_summary(state->run) || state->run != sink_listed_run(out)
                        : !state->has_header || sink_listed_run(out))
             start_trace(state, out);
+        if (first > line->message.ptr)
+            doubt_first_field(state, &row);
         add_row(state, &row, out);
     } else if (state->run ? !ghc_has_summary(state->run) : state->has_header) {
+        note_gap(state);
         sink_damage(out, "expected nine numbers and a generation below %d, found %s",
                     GENERATIONS_MAX, excerpt(line->message).text);
     }
 }
 
 /* The nonmoving collector's second pause, which ends the marking that a major collection began. */
-static bool read_remark(const struct state *state, struct text message)
+static bool read_remark(const struct state *state, struct text message, bool unterminated,
+                        struct sink *out)
 {
     uint64_t remark_ns = 0;
     if (!eat_through(&message, "# sync ") || state->major_end == 0)
         return false;
     eat_blanks(&message);
+    if (unterminated &&
+        !text_contains(text_head(message, message.len - size_min(message.len, 3)), ".")) {
+        sink_cut_off(out, "the file ends inside this pause");
+        return true;
+    }
     if (!eat_scaled(&message, 9, &remark_ns) || message.len || remark_ns > VALUE_MAX)
         return false;
     column_set(&state->run->records.columns[Q_REMARK], state->major_end - 1, remark_ns);
@@ -292,7 +388,9 @@ static bool read_last_row(const struct state *state, struct text message)
         numbers[2] != 0)
         return false;
     double allocated = allocated_in_rows(&state->run->records) + numbers[0];
-    put_from_rows(state->run, metric_total(Q_ALLOCATED), allocated);
+    run_put(state->run,
+            (struct figure){metric_total(Q_ALLOCATED), allocated,
+                            state->run->sampled || state->lacks_allocated, ORIGIN_RECORDS});
     return true;
 }
 
@@ -300,6 +398,15 @@ static bool is_header(struct text message)
 {
     return eat_through(&message, "Alloc") &&
            eat_phrase(&message, " Copied Live GC GC TOT TOT Page Flts", NULL);
+}
+
+/* How people mark what they leave out of a paste. */
+static bool is_ellipsis(struct text message)
+{
+    if (!eat_char(&message, '[') && !eat_char(&message, '('))
+        eat_char(&message, '<');
+    return text_starts(message, "...") || text_starts(message, "\xE2\x80\xA6") ||
+           text_starts(message, "snip");
 }
 
 static enum feed_result feed(void *opaque, const struct line *line, struct sink *out)
@@ -316,13 +423,19 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
         state->has_header = true;
         state->flags = ghc_command_take(line, sink_draft_run(out));
         sink_explain_empty(out, "no GC data: the header of +RTS -S has no rows below it");
-    } else if (state->run && !ghc_has_summary(state->run) && !state->rows_ended) {
-        if (read_remark(state, message))
-            return FEED_OPEN;
-        state->rows_ended = read_last_row(state, message);
-        if (!state->rows_ended && line->unterminated && is_digit(text_first(message)))
-            sink_cut_off(out, "the file ends inside this row");
+        return FEED_OPEN;
     }
+    if (state->run ? ghc_has_summary(state->run) || state->rows_ended : !state->has_header)
+        return FEED_IDLE;
+    if (is_ellipsis(message))
+        note_gap(state);
+    if (!state->run)
+        return text_ends(message, " elap") ? FEED_OPEN : FEED_IDLE;
+    if (message.len == 0 || read_remark(state, message, line->unterminated, out))
+        return FEED_OPEN;
+    state->rows_ended = read_last_row(state, message);
+    if (!state->rows_ended && line->unterminated && is_digit(text_first(message)))
+        sink_cut_off(out, "the file ends inside this row");
     return FEED_IDLE;
 }
 

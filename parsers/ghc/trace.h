@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PARSERS_GHC_TRACE_H
 #define GCPLOT_PARSERS_GHC_TRACE_H
 
-#include "model/run.h"
+#include "parsers/ghc/totals.h"
 
 #define GHC_SUMMARY_NAME "ghc-summary"
 
@@ -13,6 +13,9 @@ static inline bool ghc_has_summary(const struct run *run)
 
 /* Whether a summary that has allocated this many bytes (NaN if unknown) can be of these rows. */
 bool ghc_trace_awaits_summary(const struct run *run, double allocated);
+
+/* Whether the rows show more than a summary of the same process could. */
+bool ghc_trace_contradicts(const struct run *run, const struct ghc_totals *totals);
 
 /* Holds the rows against the summary's figures, once those are in the run. */
 void ghc_trace_reconcile(struct run *run);

@@ -106,3 +106,10 @@ def test_ekg(start):
 def test_all_zeros_means_no_statistics():
     done = gcplot("report", "-", stdin="rts_gc_num_gcs 0\nrts_gc_wall_ms 0\n", status=2)
     assert "+RTS -T" in done.stderr
+
+
+def test_value_that_ends_the_file_may_be_cut():
+    run = only_run(stdin=scrape(50, "12.5").rstrip())
+    assert run["metrics"]["collections"] == 50 and "wall" not in run["metrics"]
+    assert run["cut_off"] and "line end" in run["warnings"][0]
+    assert metrics("--strict", stdin=scrape(50, "12.5 1700000000").rstrip())["wall"] == 12.5

@@ -215,3 +215,25 @@ def test_tail_of_a_damaged_number_is_not_read():
 ])
 def test_lookalikes(text):
     assert "no GC data" in gcplot("report", "-", stdin=text, status=2).stderr
+
+
+def test_sum_of_phases_is_partial_without_the_exit():
+    run = only_run(stdin=SUMMARY[:SUMMARY.index("  EXIT")])
+    assert {"cpu", "wall", "gc_share"} <= set(run["partial"])
+    assert "cpu" not in only_run(stdin=SUMMARY[:SUMMARY.index("  Total ")])["partial"]
+
+
+@pytest.mark.parametrize("old, new", [("0.357s", "0.800s"), ("0.357s", "0.100s"),
+                                      (" sample", "0 sample")])
+def test_pieces_of_two_summaries(old, new):
+    assert "do not fit" in only_run(stdin=SUMMARY.replace(old, new))["warnings"][0]
+
+
+def test_heap_profiling_is_in_the_table_but_not_in_gc_time():
+    text = SUMMARY.replace("0.357s elapsed)", "0.100s elapsed)\nPROF time 0.2s (0.257s elapsed)")
+    assert only_run(stdin=text)["warnings"] == []
+
+
+def test_two_summaries_written_at_once():
+    found = runs(stdin="".join(line * 2 for line in SUMMARY.splitlines(True)))
+    assert all("do not fit" in run["warnings"][0] for run in found[1:])

@@ -106,3 +106,51 @@ def test_damaged_row_is_skipped(bad):
     run = only_run(stdin=row("0.010", 0) + bad + row("0.020", 0))
     assert run["metrics"]["collections"] == 2
     assert any("expected nine numbers" in warning for warning in run["warnings"])
+
+
+def summary(live=500, minors=1, wall="0.030"):
+    return (f"9,000 bytes allocated in the heap\n{live} bytes maximum residency (1 sample(s))\n"
+            f"Gen 0 {minors} colls, 0 par 0.001s 0.002s 0.0020s 0.0020s\n"
+            "Gen 1 1 colls, 0 par 0.001s 0.002s 0.0020s 0.0020s\n"
+            f"Total time 0.100s ({wall}s elapsed)\n")
+
+
+@pytest.mark.parametrize("other", [summary(live=400, wall=9), summary(minors=0, wall=9), summary()],
+                         ids=["live", "count", "elapsed"])
+def test_summary_that_the_rows_contradict_is_another_run(other):
+    killed, second = runs(stdin=HEADER + row("1.000", 0) + row("2.000", 1) + other)
+    assert (killed["formats"], second["formats"]) == (["ghc-trace"], ["ghc-summary"])
+    assert killed["cut_off"] and killed["metrics"]["wall"] == 2
+
+
+@pytest.mark.parametrize("text", [
+    HEADER + row("0.010", 0) + "\n[...]\n" + row("0.020", 1),
+    HEADER + "...\n" + row("0.010", 0) + row("0.020", 1),
+    HEADER + "".join(ROWS[:10] + ROWS[-10:]), HEADER + "".join(ROWS[-10:]), "".join(ROWS[-10:]),
+], ids=["dots", "dots first", "live leaps", "late start", "no header"])
+def test_excerpt_is_a_sample(text):
+    assert {"collections", "gc_share"} <= set(only_run(stdin=text)["partial"])
+
+
+def test_whole_rows_are_no_sample():
+    assert only_run(stdin=HEADER + "".join(ROWS))["partial"] == []
+    run = only_run(stdin=row("0.010", 0) + "...\n" + row("0.020", 1) + summary())
+    assert (run["partial"], run["warnings"]) == ([], [])
+
+
+def test_two_processes_on_one_stream():
+    ends = ["0.500", "0.100", "0.600", "0.200"]
+    for run in runs(stdin=HEADER * 2 + "".join(row(end, 0) for end in ends)):
+        assert "several processes" in " ".join(run["warnings"]) and "collections" in run["partial"]
+
+
+def test_digits_glued_to_a_full_first_column():
+    glued = row("0.020", 0).replace("  1000", "step 3268435456")
+    run = only_run(stdin=HEADER + row("0.010", 0) + glued)
+    assert (run["metrics"]["collections"], run["metrics"]["allocated.total"]) == (2, 1000)
+    assert "allocated.total" in run["partial"]
+
+
+def test_sync_line_that_ends_the_file():
+    assert metrics(stdin=row("0.010", 1) + "# sync  0.016")["remark.max"] == 0.016
+    assert "remark.max" not in metrics(stdin=row("0.010", 1) + "# sync  0.01")
