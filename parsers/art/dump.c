@@ -19,6 +19,10 @@ struct held_dump {
     struct buf command;
     int64_t time_ns;
     double blocked_s;
+    double allocated;
+    double duration_s;
+    double collections;
+    bool states_count;
 };
 
 struct dump_reader {
@@ -46,12 +50,31 @@ static bool is_another_program(const struct dump_reader *reader)
     return before->len && now->len && !text_same(buf_text(before), buf_text(now));
 }
 
+/*
+ * Android 5, which states no count, clears its collectors' figures at each dump. What was
+ * allocated is an estimate that can slip a little.
+ */
+static bool has_restarted(const struct dump_reader *reader)
+{
+    const double slack = 1.1;
+    const struct held_dump *held = held_by_owner(reader);
+    const struct timings *timings = &reader->timings;
+    if (!timings->complete || section_is_before(&reader->section, held->time_ns))
+        return false;
+    return timings_total(timings, metric_total(Q_BLOCKED)) < held->blocked_s ||
+           timings_total(timings, metric_total(Q_ALLOCATED)) * slack < held->allocated ||
+           (held->states_count &&
+            (timings_listed_collections(timings) < held->collections ||
+             timings_total(timings, metric_total(Q_DURATION)) < held->duration_s));
+}
+
 /* Figures are cumulative, so the latest dump wins. Sets reader->run if this is the one. */
 static void judge(struct dump_reader *reader)
 {
     struct held_dump *held = held_by_owner(reader);
     double blocked_s = timings_total(&reader->timings, metric_total(Q_BLOCKED));
-    if (held->run == sink_listed_run(reader->owner) && is_another_program(reader))
+    if (held->run && held->run == sink_listed_run(reader->owner) &&
+        (is_another_program(reader) || has_restarted(reader)))
         sink_end_run(reader->owner);
     reader->follows_another = held->run && held->run == sink_listed_run(reader->owner);
     bool is_older =
@@ -63,6 +86,9 @@ static void judge(struct dump_reader *reader)
     held->run = reader->run;
     held->time_ns = reader->section.time_ns;
     held->blocked_s = blocked_s;
+    held->allocated = timings_total(&reader->timings, metric_total(Q_ALLOCATED));
+    held->duration_s = timings_total(&reader->timings, metric_total(Q_DURATION));
+    held->collections = timings_listed_collections(&reader->timings);
     buf_truncate(&held->command, 0);
     buf_add(&held->command, buf_text(&reader->section.command));
 }
@@ -86,6 +112,9 @@ static void close_dump(struct dump_reader *reader, bool at_end_of_file)
 {
     if (reader->owner && !reader->timings.complete)
         salvage(reader, at_end_of_file);
+    if (reader->run)
+        held_by_owner(reader)->states_count =
+            timings_total(&reader->timings, metric_collections(GEN_ALL)) >= 0;
     timings_free(&reader->timings);
     reader->owner = NULL;
     reader->run = NULL;

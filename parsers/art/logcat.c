@@ -2,13 +2,19 @@
  * What ART writes to logcat: a line for each slow or explicit collection, and lines about waits
  * and a full heap. Android's own notes of processes that start and end supply names and restarts.
  */
+#include "base/mem.h"
 #include "parsers/art/logged.h"
 #include "parsers/art/process.h"
 #include "parsers/art/values.h"
+#include "parsers/art/wrapped.h"
+
+/* How the first half ends of a line that is wrapped inside "GC freed". */
+#define COLLECTOR_ENDS "copying G", "sweep G", "compact G", "semispace G"
 
 struct art_log {
     struct logged logged;
     struct intern failures; /* the words of each OutOfMemoryError so far */
+    struct wrapped wrapped;
 };
 
 /* Reads "Cause some collector " backwards, since an unknown prefix may stand before it. */
@@ -118,7 +124,8 @@ static enum feed_result read_collection(struct art_log *log, const struct line *
     const char *expected = read_freed(&rest, &collection);
     if (!expected)
         expected = read_outcome(&rest, &collection);
-    if (!expected && collection.collector.len == 0) {
+    char initial = text_first(collection.cause);
+    if (!expected && (collection.collector.len == 0 || initial == to_lower(initial))) {
         sink_damage(out, "expected a cause and a collector before \"GC freed\", found %s",
                     excerpt(line->message).text);
         return FEED_IDLE;
@@ -129,6 +136,42 @@ static enum feed_result read_collection(struct art_log *log, const struct line *
     struct run *run = logged_add(&log->logged, &collection, line, out);
     if (run)
         run->sampled = true;
+    return FEED_IDLE;
+}
+
+/* Every cause starts with a capital. */
+static bool lacks_start(const struct line *line, const char *middle)
+{
+    struct text head = text_between(line->message.ptr, middle);
+    eat_while(&head, art_is_in_collector);
+    return !line->prefix.present && (head.len == 0 || text_starts(head, "(sampled)"));
+}
+
+static enum feed_result read_second_half(struct art_log *log, const struct line *line,
+                                         struct sink *out)
+{
+    struct line whole = wrapped_join(&log->wrapped, line);
+    const struct prefix *prefix = &whole.prefix;
+    if (prefix->pid != PID_NONE)
+        out = sink_for_pid(out, prefix->pid);
+    else if (prefix->package.len || prefix->tag.len)
+        out = sink_for_name(out, prefix->package.len ? prefix->package : prefix->tag);
+    struct text second = text_drop(whole.message, whole.message.len - line->message.len);
+    return read_collection(sink_state(out), &whole, text_find(second, "GC freed"), out);
+}
+
+static enum feed_result read_first_half(const struct line *line, struct sink *out)
+{
+    static const char *const ends[] = {COLLECTOR_ENDS};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        struct text rest = text_trim(line->message);
+        if (!eat_through(&rest, ends[i]))
+            continue;
+        if (line->may_continue && text_same(rest, text_head(text_of("C freed"), rest.len)))
+            return FEED_UNFINISHED;
+        if (text_contains(rest, "AllocSpace"))
+            return logged_reject(line, "\"GC freed\" after the collector", rest, out);
+    }
     return FEED_IDLE;
 }
 
@@ -234,7 +277,8 @@ static enum feed_result feed(void *state, const struct line *line, struct sink *
 {
     struct text text;
     if (find(line, "GC freed", &text))
-        return read_collection(state, line, text.ptr, out);
+        return lacks_start(line, text.ptr) ? read_second_half(state, line, out)
+                                           : read_collection(state, line, text.ptr, out);
     if (find(line, "WaitForGcToComplete blocked", &text))
         return read_wait(line, text, out);
     if (find(line, "Clamp target GC heap from ", &text))
@@ -247,6 +291,8 @@ static enum feed_result feed(void *state, const struct line *line, struct sink *
         read_separator(text, out);
     else if (find(line, "Start proc ", &text))
         read_start(text, out);
+    else
+        return read_first_half(line, out);
     return FEED_IDLE;
 }
 
@@ -258,13 +304,17 @@ static void settle(void *state, struct sink *out)
 
 static void release(void *state)
 {
-    intern_free(&((struct art_log *)state)->failures);
+    struct art_log *log = state;
+    intern_free(&log->failures);
+    wrapped_free(&log->wrapped);
 }
 
 static const char *const triggers[] = {
-    "GC freed",          "WaitForGcToComplete", "Clamp target GC",
-    "of SoftReferences", "OutOfMemoryError",    "PROCESS STARTED (",
-    "PROCESS ENDED (",   "Start proc ",         NULL,
+    "GC freed",         "WaitForGcToComplete",
+    "Clamp target GC",  "of SoftReferences",
+    "OutOfMemoryError", "PROCESS STARTED (",
+    "PROCESS ENDED (",  "Start proc ",
+    COLLECTOR_ENDS,     NULL,
 };
 
 const struct format art_logcat_format = {

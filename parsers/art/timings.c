@@ -154,6 +154,9 @@ bool timings_read(struct timings *timings, const struct line *line, struct sink 
     struct text rest = line->message;
     if (!eat_through(&rest, "Start Dumping "))
         return read_collector_line(timings, line, out) || read_closing_line(timings, line, out);
+    /* Half a name may be of either generation. */
+    if (line->unterminated)
+        return false;
     start_collector(timings, rest, out);
     return timings->collector.text[0] != '\0';
 }
@@ -188,8 +191,7 @@ static void report_generation(const struct timings *timings, int number, bool pa
 void timings_report(const struct timings *timings, bool follows_another, struct run *run)
 {
     double stated = timings_total(timings, metric_collections(GEN_ALL));
-    double listed =
-        timings->generations[GEN_YOUNG].collections + timings->generations[GEN_FULL].collections;
+    double listed = timings_listed_collections(timings);
     /* Android 5, the one without a stated count, clears its collectors' figures at each dump. */
     bool was_reset = isnan(stated) && follows_another;
     bool lacks_blocks = isnan(stated) ? !timings->complete : listed < stated;

@@ -43,6 +43,12 @@ bool timings_read(struct timings *timings, const struct line *line, struct sink 
 /* A figure of the closing lines, or NaN. */
 double timings_total(const struct timings *timings, struct metric metric);
 
+/* The sum over the collectors' blocks. */
+static inline double timings_listed_collections(const struct timings *timings)
+{
+    return timings->generations[GEN_YOUNG].collections + timings->generations[GEN_FULL].collections;
+}
+
 /* Replaces what an earlier dump reported. */
 void timings_report(const struct timings *timings, bool follows_another, struct run *run);
 

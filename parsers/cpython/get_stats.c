@@ -3,9 +3,9 @@
  * counters. The list may span lines, and its "[" may have passed before any key wakes the parser,
  * so reading starts at a key and the closing "]" is what proves the list.
  */
-#include "parsers/sink.h"
+#include "parsers/named_pid.h"
 
-enum { GENERATIONS = 3, FOREIGN_LINES_MAX = 20 };
+enum { GENERATIONS = 3, FOREIGN_LINES_MAX = 20, LEAD_BYTES_MAX = 200 };
 
 enum key { KEY_COLLECTIONS, KEY_COLLECTED, KEY_UNCOLLECTABLE, KEY_CANDIDATES, KEY_DURATION, KEYS };
 
@@ -38,8 +38,13 @@ enum expecting { EXPECT_NOTHING, EXPECT_PAIR, EXPECT_DICT_END, EXPECT_LIST_END, 
 struct state {
     enum expecting expecting;
     struct sample sample;
-    struct sample previous;
+    struct sink *owner;        /* of the sample */
+    char lead[LEAD_BYTES_MAX]; /* before it on its first line: a logger may repeat that on all */
+    size_t lead_len;
     int foreign_lines;
+    bool has_events; /* a line had the times of a single collection */
+
+    struct sample previous; /* of this sink's own process, whichever sink read it */
 };
 
 /* Inside a JSON log's message, quotes and line ends are escaped. */
@@ -113,9 +118,9 @@ static bool has_restarted(const struct sample *before, const struct sample *now)
     return false;
 }
 
-static void add_sample(struct state *state, const struct line *line, struct sink *out)
+static void add_sample(const struct sample *sample, const struct line *line, struct sink *out)
 {
-    const struct sample *sample = &state->sample;
+    struct state *state = sink_state(out);
     if (has_restarted(&state->previous, sample))
         sink_end_run(out);
     state->previous = *sample;
@@ -144,6 +149,9 @@ static void abandon(struct state *state, struct sink *out)
     const struct sample *sample = &state->sample;
     if (is_generation(sample, 0) && sample->known[1])
         sink_damage(out, "expected gc.get_stats() to be a list of three dicts of counts");
+    else if (is_generation(sample, 0) && state->has_events)
+        sink_explain_empty(out, "no GC data: gcplot does not read gcmon's JSON lines; "
+                                "gcplot record -- COMMAND gives every collection too");
     else if (is_generation(sample, 0) && sample->count)
         sink_explain_empty(out, "no GC data: a dict of gc.get_stats() does not say which "
                                 "generation it is of; print the whole list");
@@ -158,7 +166,7 @@ static void close_list(struct state *state, const struct line *line, struct sink
         abandon(state, out);
         return;
     }
-    add_sample(state, line, out);
+    add_sample(sample, line, state->owner);
     state->expecting = EXPECT_NOTHING;
 }
 
@@ -199,10 +207,34 @@ static bool find_pair(struct text *cursor)
     return false;
 }
 
+static void keep_lead(struct state *state, struct text lead)
+{
+    if (lead.len > LEAD_BYTES_MAX)
+        lead.len = 0;
+    while (text_ends(lead, " ") || text_ends(lead, "[") || text_ends(lead, "{"))
+        lead.len--;
+    memcpy(state->lead, lead.ptr, lead.len);
+    state->lead_len = lead.len;
+}
+
+/* Its digits may differ, as they are often a time. */
+static struct text without_lead(const struct state *state, struct text message)
+{
+    if (state->expecting == EXPECT_NOTHING || message.len < state->lead_len)
+        return message;
+    for (size_t i = 0; i < state->lead_len; i++) {
+        char c = message.ptr[i];
+        if (c != state->lead[i] && !(is_digit(c) && is_digit(state->lead[i])))
+            return message;
+    }
+    return text_drop(message, state->lead_len);
+}
+
 static enum feed_result feed(void *opaque, const struct line *line, struct sink *out)
 {
     struct state *state = opaque;
-    struct text rest = line->message;
+    struct text rest = without_lead(state, line->message);
+    struct sink *named = NULL;
     bool has_tokens = false;
     for (skip_space(&rest); rest.len; skip_space(&rest)) {
         if (state->expecting != EXPECT_NOTHING && step(state, &rest, line, out)) {
@@ -217,7 +249,13 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
             abandon(state, out);
         if (!starts_again)
             break;
-        state->sample = (struct sample){.time_ns = sink_time(out, line)};
+        if (!named) {
+            named = sink_for_named_pid(line, out);
+            state->has_events = text_contains(line->message, "\"ts_start\"");
+        }
+        state->owner = named;
+        keep_lead(state, text_between(line->message.ptr, rest.ptr));
+        state->sample = (struct sample){.time_ns = sink_time(state->owner, line)};
         state->expecting = EXPECT_PAIR;
     }
     return state->expecting == EXPECT_NOTHING ? FEED_IDLE : FEED_OPEN;
@@ -230,8 +268,8 @@ static void finish(void *opaque, struct sink *out)
     if (state->expecting == EXPECT_NOTHING)
         return;
     bool is_lone_dict = sample->count == 1 && state->expecting == EXPECT_LIST_END;
-    if (!is_lone_dict && (is_generation(sample, 0) || sink_listed_run(out)))
-        sink_cut_off(out, "the file ends inside a list from gc.get_stats()");
+    if (!is_lone_dict && (is_generation(sample, 0) || sink_listed_run(state->owner)))
+        sink_cut_off(state->owner, "the file ends inside a list from gc.get_stats()");
     else
         abandon(state, out);
 }

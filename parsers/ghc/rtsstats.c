@@ -1,56 +1,77 @@
 /* getRTSStats >>= print: Haskell's record syntax, inside a log line or pretty-printed over many. */
 #include "parsers/ghc/counters.h"
+#include "parsers/named_pid.h"
 
-enum stage { OUTSIDE, AFTER_NAME, INSIDE };
+/* A line may be wrapped between any two words, also within "name = value". */
+enum stage { OUTSIDE, AFTER_NAME, INSIDE, BEFORE_EQUALS, BEFORE_VALUE };
 
 struct state {
     enum stage stage;
-    int depth; /* of braces */
+    int depth;                /* of braces */
+    enum ghc_counter counter; /* of the field being read; COUNTER_COUNT if it is of no use */
+    bool is_time;
+    struct sink *owner; /* of the sample */
     struct ghc_sample sample;
     struct ghc_sampler sampler;
 };
 
-/* "name = value", or the name of a nested record on a line of its own. */
-static bool eat_record_field(struct text *cursor, struct ghc_sample *sample)
+static bool eat_field_name(struct state *state, struct text *cursor)
 {
     struct text name = eat_while(cursor, is_word);
-    eat_blanks(cursor);
-    if (text_equals(name, "GCDetails"))
-        return true;
-    if (!is_letter(text_first(name)) || !eat_char(cursor, '='))
-        return false;
-    eat_blanks(cursor);
-    if (text_equals(name, "gc"))
-        return true;
-    bool is_time = text_ends(name, "_ns");
-    name.len -= is_time ? strlen("_ns") : 0;
-    enum ghc_counter counter = COUNTER_GCS;
+    state->is_time = text_ends(name, "_ns");
+    name.len -= state->is_time ? strlen("_ns") : 0;
+    if (!ghc_counter_find(name, state->is_time, &state->counter))
+        state->counter = COUNTER_COUNT;
+    return is_letter(text_first(name));
+}
+
+static bool eat_field_value(struct state *state, struct text *cursor)
+{
     uint64_t value = 0;
     bool negative = eat_char(cursor, '-');
     if (!eat_u64(cursor, &value))
-        return false;
-    if (!ghc_counter_find(name, is_time, &counter) || (negative && is_time))
+        return eat(cursor, "GCDetails");
+    if (state->counter == COUNTER_COUNT || (negative && state->is_time))
         return true;
-    ghc_sample_set(sample, counter, value);
+    ghc_sample_set(&state->sample, state->counter, value);
     return !negative && value <= VALUE_MAX;
 }
 
+/* Takes the next part of "name = value". */
+static bool eat_field_part(struct state *state, struct text *cursor)
+{
+    switch (state->stage) {
+    case INSIDE:
+        state->stage = BEFORE_EQUALS;
+        return eat_field_name(state, cursor);
+    case BEFORE_EQUALS:
+        state->stage = BEFORE_VALUE;
+        return eat_char(cursor, '=');
+    case BEFORE_VALUE:
+        state->stage = INSIDE;
+        return eat_field_value(state, cursor);
+    default:
+        return false;
+    }
+}
+
 /* Reads until the record or the text ends. False at anything that does not belong in a record. */
-static bool eat_record(struct state *state, struct text *cursor, struct sink *out)
+static bool eat_record(struct state *state, struct text *cursor)
 {
     for (eat_blanks(cursor); cursor->len; eat_blanks(cursor)) {
-        if (eat_char(cursor, '{')) {
+        if (state->stage <= INSIDE && eat_char(cursor, '{')) {
             state->stage = INSIDE;
             if (++state->depth > 2)
                 return false;
         } else if (state->stage == INSIDE && eat_char(cursor, '}')) {
             if (--state->depth > 0)
                 continue;
-            ghc_sampler_add(&state->sampler, &state->sample, out);
+            struct state *owner = sink_state(state->owner);
+            ghc_sampler_add(&owner->sampler, &state->sample, state->owner);
             state->stage = OUTSIDE;
             break;
-        } else if (state->stage != INSIDE ||
-                   (!eat_char(cursor, ',') && !eat_record_field(cursor, &state->sample))) {
+        } else if (!(state->stage == INSIDE && eat_char(cursor, ',')) &&
+                   !eat_field_part(state, cursor)) {
             return false;
         }
     }
@@ -61,14 +82,16 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
 {
     struct state *state = opaque;
     struct text rest = line->message;
+    struct sink *named = NULL;
     while (state->stage != OUTSIDE || eat_through(&rest, "RTSStats")) {
         if (state->stage == OUTSIDE) {
             state->stage = AFTER_NAME;
+            state->owner = named = named ? named : sink_for_named_pid(line, out);
             state->depth = 0;
             state->sample.known = 0;
         }
         struct text start = rest;
-        if (eat_record(state, &rest, out)) {
+        if (eat_record(state, &rest)) {
             if (state->stage != OUTSIDE)
                 return FEED_OPEN;
             continue;
@@ -87,9 +110,10 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
 
 static void finish(void *opaque, struct sink *out)
 {
+    (void)out;
     const struct state *state = opaque;
     if (state->stage != OUTSIDE && state->sample.known)
-        sink_cut_off(out, "the file ends inside this RTSStats");
+        sink_cut_off(state->owner, "the file ends inside this RTSStats");
 }
 
 const struct format ghc_rtsstats_format = {

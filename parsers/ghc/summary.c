@@ -4,8 +4,8 @@
 
 #include "base/mem.h"
 #include "parsers/ghc/phrase.h"
+#include "parsers/ghc/rows.h"
 #include "parsers/ghc/totals.h"
-#include "parsers/ghc/trace.h"
 #include "parsers/sink.h"
 
 /* In the order of printing: a line from no later than the last begins another summary. */

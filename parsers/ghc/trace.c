@@ -1,9 +1,8 @@
 /* +RTS -S: one row for each collection. The summary after the rows feeds the same run. */
-#include "parsers/ghc/trace.h"
-
 #include "base/mem.h"
 #include "parsers/ghc/command.h"
 #include "parsers/ghc/phrase.h"
+#include "parsers/ghc/rows.h"
 #include "parsers/sink.h"
 
 #define GENERATION_LABEL "(Gen:"
@@ -42,85 +41,6 @@ struct state {
     uint64_t cpu_ns;
     struct ghc_flags flags;
 };
-
-/* Only a major collection measures what is live: a minor one counts all older data as such. */
-static void sort_out_live(struct records *records, int oldest)
-{
-    struct column live = {0};
-    struct column bound = {0};
-    for (size_t row = 0; row < records->count; row++) {
-        uint64_t bytes = 0;
-        if (column_get(&records->columns[Q_LIVE], row, &bytes) ||
-            column_get(&records->columns[Q_LIVE_BOUND], row, &bytes))
-            column_set(records->generations[row] == oldest ? &live : &bound, row, bytes);
-    }
-    column_free(&records->columns[Q_LIVE]);
-    column_free(&records->columns[Q_LIVE_BOUND]);
-    records->columns[Q_LIVE] = live;
-    records->columns[Q_LIVE_BOUND] = bound;
-}
-
-static double allocated_in_rows(const struct records *records)
-{
-    double sum = 0;
-    for (size_t row = 0; row < records->count; row++) {
-        uint64_t bytes = 0;
-        column_get(&records->columns[Q_ALLOCATED], row, &bytes);
-        sum += (double)bytes;
-    }
-    return sum;
-}
-
-bool ghc_trace_awaits_summary(const struct run *run, double allocated)
-{
-    const double slack = 1.01;
-    return !ghc_has_summary(run) && !(allocated * slack < allocated_in_rows(&run->records));
-}
-
-bool ghc_trace_contradicts(const struct run *run, const struct ghc_totals *totals)
-{
-    const double slack = 1.01;
-    const double rounding_s = 0.02;
-    const struct records *records = &run->records;
-    if (records->count == 0)
-        return false;
-    int oldest = int_max(ghc_totals_count_generations(totals), run->generation_count) - 1;
-    size_t counts[GENERATIONS_MAX] = {0};
-    for (size_t row = 0; row < records->count; row++) {
-        uint64_t live = 0;
-        counts[records->generations[row]]++;
-        if (records->generations[row] == oldest && totals->generations_ended &&
-            column_get(&records->columns[Q_LIVE], row, &live) &&
-            (double)live > totals->values[TOTAL_LIVE_MAX] * slack)
-            return true;
-    }
-    for (int generation = 0; generation < totals->generation_count; generation++) {
-        if ((double)counts[generation] > totals->generations[generation][GENERATION_COLLECTIONS])
-            return true;
-    }
-    return (double)records_end_ns(records, records->count - 1) / 1e9 >
-           totals->values[TOTAL_WALL] * slack + rounding_s;
-}
-
-void ghc_trace_reconcile(struct run *run)
-{
-    if (run->records.count == 0)
-        return;
-    double collections = 0;
-    for (int generation = 0; generation < run->generation_count; generation++) {
-        const struct figure *count = figures_find(&run->totals, metric_collections(generation));
-        collections += count ? count->value : 0;
-    }
-    if (collections == (double)run->records.count)
-        run->sampled = false;
-    if (collections > (double)run->records.count) {
-        run->sampled = true;
-        run_warn(run, "only %zu of the %.0f collections have a row; totals are the summary's",
-                 run->records.count, collections);
-    }
-    if (collections > 0)
-        sort_out_live(&run->records, run->generation_count - 1);
-}
 
 static void put_from_rows(struct run *run, struct metric metric, double value)
 {
@@ -220,7 +140,7 @@ static void add_row(struct state *state, const struct row *row, struct sink *out
     state->live_bytes = values[FIELD_LIVE];
     if (row->generation > state->oldest) {
         state->oldest = row->generation;
-        sort_out_live(&state->run->records, state->oldest);
+        ghc_sort_out_live(&state->run->records, state->oldest);
     }
     struct records *records =
         sink_add_row(out, row->generation, end_ns > pause_ns ? (int64_t)(end_ns - pause_ns) : 0);
@@ -387,7 +307,7 @@ static bool read_last_row(const struct state *state, struct text message)
     if (!eat_phrase(&message, "# % %", numbers) || message.len || numbers[1] != 0 ||
         numbers[2] != 0)
         return false;
-    double allocated = allocated_in_rows(&state->run->records) + numbers[0];
+    double allocated = ghc_allocated_in_rows(&state->run->records) + numbers[0];
     run_put(state->run,
             (struct figure){metric_total(Q_ALLOCATED), allocated,
                             state->run->sampled || state->lacks_allocated, ORIGIN_RECORDS});

@@ -232,3 +232,19 @@ def test_studio_export_in_another_order_and_cut_off():
     run = only_run(stdin=text[:-40])
     assert (run["pid"], run["metrics"]["collections"], len(run["warnings"])) == (5, 1, 1)
     assert run["cut_off"]
+
+
+@pytest.mark.parametrize("first, second", [
+    ("Background", "young"), ("young", "concurrent"), ("copying", "GC"), ("GC", "freed"),
+    ("Background you", "ng")])
+def test_a_line_wrapped_before_its_figures(first, second):
+    text = re.sub(f"{first} ?{second}", f"{first}\n{second}", GC).replace(" 54%", "\n54%")
+    later = logged(time="03-14 09:26:59.455")
+    assert metrics("--strict", stdin=logged(text) + later) == metrics(stdin=logged() + later)
+
+
+@pytest.mark.parametrize("text", [GC.replace("GC freed", "GC fr\need"),
+                                  GC.replace("young ", "young\n\n")], ids=["word", "lost start"])
+def test_a_wrap_that_cannot_be_mended_is_damage(text):
+    run = only_run(stdin=logged() + logged(text))
+    assert run["metrics"]["collections"] == 1 and run["warnings"]

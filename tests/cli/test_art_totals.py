@@ -250,3 +250,9 @@ def test_a_broken_xml_report_costs_only_itself(text, last, cut_off):
     run = only_run(stdin=text)
     assert run["metrics"]["collections"] == XML_COUNTS[last]
     assert (run["cut_off"], len(run["warnings"])) == (cut_off, 1)
+
+
+@pytest.mark.parametrize("second", [dump(3), dump(9, waited_ms=1)], ids=["count", "waits"])
+def test_a_figure_that_falls_is_another_process(second):
+    before, after = runs(stdin=dump(4) + second)
+    assert before["metrics"]["collections"] == 4 != after["metrics"]["collections"]

@@ -44,6 +44,8 @@ LAYOUTS = {
     "inside an object": lambda sample: json.dumps({"duration": 9, "gc": sample, "rss": [1]}),
     "inside a message": lambda sample: json.dumps({"msg": json.dumps(sample, indent=1)}),
     "logged": lambda sample: f"2026-03-01 11:31:31,142 INFO shop: (412, 3, 1) {sample} ok",
+    "logged line by line": lambda sample: "\n".join(
+        f"[{n:03}] INFO shop: {line}" for n, line in enumerate(pprint.pformat(sample).split("\n"))),
     "interrupted": lambda sample: repr(sample).replace("}, ", "},\nGET / 200\n "),
     "trailing commas": lambda sample: repr(sample).replace("}", ",\n}").replace("]", ",\n]"),
     "new key": lambda sample: repr([{**each, "kind": None} for each in sample]),
@@ -89,6 +91,15 @@ def test_cut_off_sample():
 
 @pytest.mark.parametrize("text, message", [
     ("".join(f"{each}\n" for each in stats()), "print the whole list"),
-    (json.dumps([{"collections": 3, "documents": 7}] * 3), "no GC data")], ids=["dicts", "other"])
+    (json.dumps({"gen": 0, "ts_start": 5, **stats()[0]}) + "\n", "gcmon"),
+    (json.dumps([{"collections": 3, "documents": 7}] * 3), "no GC data")],
+    ids=["dicts", "events", "other"])
 def test_look_alikes_make_no_run(text, message):
     assert message in gcplot("report", "-", stdin=text, status=2).stderr
+
+
+@pytest.mark.parametrize("layout", ['{{"ppid": 1, "pid": {pid}, "gc": {gc}}}', "{gc} pid={pid}"])
+def test_pid_on_the_line_tells_workers_apart(layout):
+    found = runs(stdin="".join(layout.format(pid=pid, gc=json.dumps(stats(scale))) + "\n"
+                               for pid, scale in [(7, 5), (8, 1), (7, 6), (8, 2)]))
+    assert [(run["pid"], run["metrics"]["gen1.collections"]) for run in found] == [(7, 30), (8, 10)]

@@ -1,5 +1,6 @@
 """Samples of GHC's cumulative counters: RTSStats, and Prometheus scrapes."""
 import re
+import textwrap
 
 import pytest
 from harness import SAMPLES, gcplot, metrics, only_run, runs
@@ -113,3 +114,15 @@ def test_value_that_ends_the_file_may_be_cut():
     assert run["metrics"]["collections"] == 50 and "wall" not in run["metrics"]
     assert run["cut_off"] and "line end" in run["warnings"][0]
     assert metrics("--strict", stdin=scrape(50, "12.5 1700000000").rstrip())["wall"] == 12.5
+
+
+@pytest.mark.parametrize("width", [45, 60, 80])
+def test_wrapped_samples(width):
+    text = "".join(textwrap.fill(line, width, break_long_words=False) + "\n" for line in LINES)
+    assert metrics("--strict", stdin=text) == metrics(stdin=STATS)
+
+
+def test_pid_on_the_line_tells_workers_apart():
+    counts = [(7, 50), (8, 10), (7, 60), (8, 20)]
+    found = runs(stdin="".join(f"[pid {pid}] {sample(gcs, 1, 1, gcs)}" for pid, gcs in counts))
+    assert [(run["pid"], run["metrics"]["collections"]) for run in found] == [(7, 60), (8, 20)]

@@ -1,6 +1,6 @@
 /* What the rows of +RTS -S share with the summary that ends them. */
-#ifndef GCPLOT_PARSERS_GHC_TRACE_H
-#define GCPLOT_PARSERS_GHC_TRACE_H
+#ifndef GCPLOT_PARSERS_GHC_ROWS_H
+#define GCPLOT_PARSERS_GHC_ROWS_H
 
 #include "parsers/ghc/totals.h"
 
@@ -10,6 +10,11 @@ static inline bool ghc_has_summary(const struct run *run)
 {
     return strings_contain(&run->formats, GHC_SUMMARY_NAME);
 }
+
+/* Only a major collection measures what is live: a minor one counts all older data as such. */
+void ghc_sort_out_live(struct records *records, int oldest);
+
+double ghc_allocated_in_rows(const struct records *records);
 
 /* Whether a summary that has allocated this many bytes (NaN if unknown) can be of these rows. */
 bool ghc_trace_awaits_summary(const struct run *run, double allocated);
