@@ -131,7 +131,7 @@ static void add_row(struct state *state, const struct row *row, struct sink *out
     uint64_t pause_ns = values[FIELD_PAUSE] == NEGATIVE ? 0 : values[FIELD_PAUSE];
     if (state->rows_ended)
         start_trace(state, out);
-    else if (end_ns < state->end_ns)
+    else if (state->run && end_ns < state->end_ns)
         start_without_header(state, row, out);
     if (!state->run)
         list_run(state, row, out);
