@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/tally.h"
 #include "base/mem.h"
 
 enum {
@@ -18,7 +19,6 @@ enum {
     FIRST_BUCKET = (1023 + LOWEST_EXPONENT) << MANTISSA_BITS,
     BUCKETS = OCTAVES << MANTISSA_BITS,
     FEW_ROWS = 4096, /* up to here, keeping every value costs less than the histogram */
-    LANES = 4,
 };
 
 static const uint64_t permille[PERCENTILE_COUNT] = {100, 500, 900, 990, 999};
@@ -88,91 +88,45 @@ static void count_block(const struct work *work, struct rows block, const double
         work->counts[cells[i]]++;
 }
 
-struct tally {
-    size_t count;
-    double total;
-    double min;
-    double max;
-    size_t max_row;
-};
-
-/* Neighbouring rows go to different lanes, so that no addition waits for the one before it. */
-struct tallies {
-    struct tally lanes[LANES];
-};
-
-static inline void tally_value(struct tally *tally, double value, size_t row)
-{
-    if (__builtin_expect(!(value >= tally->min && value <= tally->max), 0)) {
-        if (isnan(value))
-            return;
-        if (value > tally->max)
-            tally->max_row = row;
-        tally->min = fmin(tally->min, value);
-        tally->max = fmax(tally->max, value);
-    }
-    tally->count++;
-    tally->total += value;
-}
-
-/* tallies_of has an entry for every number that a generation may have. */
-static void tally_block(struct tallies *const *tallies_of, const uint8_t *generations,
-                        struct rows block, const double *values)
-{
-    generations += block.first;
-    size_t i = 0;
-    for (; i + LANES <= block.count; i += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++)
-            tally_value(&tallies_of[generations[i + lane]]->lanes[lane], values[i + lane],
-                        block.first + i + lane);
-    }
-    for (; i < block.count; i++)
-        tally_value(tallies_of[generations[i]]->lanes, values[i], block.first + i);
-}
-
-static void add_tally(struct summary *group, const struct tally *tally)
-{
-    group->count += tally->count;
-    group->total += tally->total;
-    group->min = fmin(group->min, tally->min);
-    if (tally->max > group->max || (tally->max == group->max && tally->max_row < group->max_row)) {
-        group->max = tally->max;
-        group->max_row = tally->max_row;
-    }
-}
-
 static bool sum_rows(const struct work *work)
 {
-    struct tallies tallies[GEN_UNKNOWN + 1];
-    struct tallies *tallies_of[GEN_UNKNOWN + 1];
-    for (size_t generation = 0; generation <= GEN_UNKNOWN; generation++)
-        tallies_of[generation] = &tallies[size_min(generation, work->unknown)];
-    for (size_t i = 0; i < work->all * LANES; i++)
-        tallies[i / LANES].lanes[i % LANES] = (struct tally){.min = INFINITY, .max = -1};
+    struct tallies tallies;
+    tallies_init(&tallies, work->all);
     double values[RECORDS_BLOCK];
     for (size_t done = 0; done < work->rows.count; done += RECORDS_BLOCK) {
         if (interrupted_at(work->interrupt, done))
             return false;
         struct rows block = read_block(work, done, values);
-        tally_block(tallies_of, work->records->generations, block, values);
+        tallies_add(&tallies, work->records->generations, block, values);
         if (work->counts)
             count_block(work, block, values);
     }
-    for (size_t i = 0; i < work->all * LANES; i++) {
-        add_tally(&work->groups[i / LANES], &tallies[i / LANES].lanes[i % LANES]);
-        add_tally(&work->groups[work->all], &tallies[i / LANES].lanes[i % LANES]);
+    for (size_t index = 0; index < work->all; index++) {
+        tallies_fold(&tallies, index, &work->groups[index]);
+        tallies_fold(&tallies, index, &work->groups[work->all]);
     }
     return true;
 }
 
+/* Only these are visited: the rest are most of the table, and cost nothing while untouched. */
+struct buckets {
+    size_t first;
+    size_t end;
+};
+
+static struct buckets buckets_of(const struct summary *group)
+{
+    if (group->count == 0)
+        return (struct buckets){0, 0};
+    return (struct buckets){bucket_of(group->min), bucket_of(group->max) + 1};
+}
+
 static void add_up_counts(const struct work *work)
 {
-    uint32_t *all = work->counts + work->all * BUCKETS;
     for (size_t index = 0; index < work->all; index++) {
-        uint32_t *counts = work->counts + index * BUCKETS;
-        counts[BUCKETS - 1] = 0;
-        for (size_t bucket = 0; work->groups[index].count && bucket < BUCKETS; bucket++)
-            all[bucket] += counts[bucket];
+        struct buckets buckets = buckets_of(&work->groups[index]);
+        for (size_t bucket = buckets.first; bucket < buckets.end; bucket++)
+            work->counts[work->all * BUCKETS + bucket] += work->counts[index * BUCKETS + bucket];
     }
 }
 
@@ -262,7 +216,7 @@ static void plan_group(const struct work *work, size_t index, struct selection *
 {
     const uint32_t *counts = work->counts + index * BUCKETS;
     struct summary *group = &work->groups[index];
-    size_t bucket = 0;
+    size_t bucket = buckets_of(group).first;
     size_t below = 0;
     for (enum percentile each = 0; group->count && each < PERCENTILE_COUNT; each++) {
         size_t rank = rank_of(each, group->count);
@@ -325,11 +279,12 @@ static bool gather(const struct work *work, const struct selection *selection)
 static void keep_shape(struct summary *group, const uint32_t *counts)
 {
     size_t used = 0;
-    for (size_t bucket = 0; group->count && bucket < BUCKETS; bucket++)
+    struct buckets buckets = buckets_of(group);
+    for (size_t bucket = buckets.first; bucket < buckets.end; bucket++)
         used += counts[bucket] > 0;
     group->points = mem_resize(NULL, used, sizeof(double));
     group->weights = mem_resize(NULL, used, sizeof(double));
-    for (size_t bucket = 0; group->point_count < used; bucket++) {
+    for (size_t bucket = buckets.first; group->point_count < used; bucket++) {
         if (counts[bucket] == 0)
             continue;
         bool is_last = group->point_count + 1 == used;
