@@ -17,16 +17,20 @@ void intake_init(struct intake *intake, const char *source, struct dataset *data
 struct process *intake_process(struct intake *intake, struct text service, int64_t pid,
                                struct text name)
 {
-    buf_truncate(&intake->key, 0);
-    buf_add(&intake->key, (struct text){(const char *)&pid, sizeof pid});
-    if (service.len)
+    struct text key = {(const char *)&pid, sizeof pid};
+    bool by_name = pid == PID_NONE && name.len;
+    if (service.len || by_name) {
+        buf_truncate(&intake->key, 0);
+        buf_add(&intake->key, key);
         buf_add(&intake->key, service);
-    if (pid == PID_NONE && name.len) {
-        buf_putc(&intake->key, '\n');
-        buf_add(&intake->key, name);
+        if (by_name) {
+            buf_putc(&intake->key, '\n');
+            buf_add(&intake->key, name);
+        }
+        key = buf_text(&intake->key);
     }
     size_t known = intake->process_keys.count;
-    uint32_t number = intern_add(&intake->process_keys, buf_text(&intake->key));
+    uint32_t number = intern_add(&intake->process_keys, key);
     if (number < known)
         return intake->processes[number];
 

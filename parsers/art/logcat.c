@@ -23,7 +23,12 @@ static void read_names(struct text head, struct collection *collection)
     head = text_trim(head);
     if (text_ends(head, " (sampled)"))
         head.len -= strlen(" (sampled)");
+    /* Passing over the usual words at once saves testing each of their letters. */
     size_t start = head.len;
+    if (text_ends(head, "concurrent copying"))
+        start -= strlen("concurrent copying");
+    else if (text_ends(head, "concurrent mark compact"))
+        start -= strlen("concurrent mark compact");
     while (start > 0 && art_is_in_collector(head.ptr[start - 1]))
         start--;
     while (start > 0 && is_letter(head.ptr[start - 1]))
@@ -113,6 +118,19 @@ static bool is_from_art(const struct line *line, struct text collector)
            text_ends(collector, "mark compact") || text_ends(collector, "semispace");
 }
 
+/* Every line comes here. Flattened, it has its cursor in registers and its literals in the code. */
+__attribute__((flatten)) static const char *read_figures(struct text *cursor,
+                                                         struct collection *collection)
+{
+    struct text rest = *cursor;
+    eat_blanks(&rest);
+    const char *expected = read_freed(&rest, collection);
+    if (!expected)
+        expected = read_outcome(&rest, collection);
+    *cursor = rest;
+    return expected;
+}
+
 static enum feed_result read_collection(struct art_log *log, const struct line *line,
                                         const char *middle, struct sink *out)
 {
@@ -120,10 +138,7 @@ static enum feed_result read_collection(struct art_log *log, const struct line *
     struct text head = text_between(line->message.ptr, middle);
     struct text rest = text_drop(line->message, head.len + strlen("GC freed"));
     read_names(head, &collection);
-    eat_blanks(&rest);
-    const char *expected = read_freed(&rest, &collection);
-    if (!expected)
-        expected = read_outcome(&rest, &collection);
+    const char *expected = read_figures(&rest, &collection);
     char initial = text_first(collection.cause);
     if (!expected && (collection.collector.len == 0 || initial == to_lower(initial))) {
         sink_damage(out, "expected a cause and a collector before \"GC freed\", found %s",

@@ -175,7 +175,9 @@ void router_feed_split(struct router *router, const struct line *line)
 static void feed_one_line(struct router *router, struct text *lines)
 {
     size_t available = lines->len;
-    struct line line = {.text = eat_field(lines, '\n'), .previous = router->previous};
+    struct line line; /* not cleared, which shows in the time; prefix_split sets the rest */
+    line.text = eat_field(lines, '\n');
+    line.previous = router->previous;
     line.number = ++router->lines_done;
     line.unterminated = line.text.len == available;
     line.may_continue = !line.unterminated;

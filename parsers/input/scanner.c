@@ -8,9 +8,10 @@ enum { GRAM_BYTES = 4, STRIDE_MAX = 4, PROBED_LITERALS_MAX = 4096 };
 
 struct scanner_probe {
     const struct scanner_literal *literal;
-    uint32_t gram;
-    uint16_t offset; /* of the gram in the literal */
-    uint16_t next;   /* with the same hash, from 1 */
+    size_t tail_distance; /* from the gram to the literal's last four bytes */
+    uint32_t tail;        /* those bytes, as a gram: they rule out most near misses */
+    uint16_t offset;      /* of the gram in the literal */
+    uint16_t next;        /* with the same hash, from 1 */
 };
 
 /* Setting the case bit also confuses some punctuation, which the full comparison sorts out. */
@@ -54,55 +55,67 @@ void scanner_prepare(struct scanner *scanner)
     for (size_t i = 0; i < scanner->literal_count; i++) {
         const struct scanner_literal *literal = &scanner->literals[i];
         for (size_t offset = 0; is_probed(scanner, i) && offset < scanner->stride; offset++) {
-            uint32_t gram = gram_at(literal->text.ptr + offset);
-            uint16_t *head = &scanner->heads[hash_of(gram)];
-            scanner->probes[count] = (struct scanner_probe){literal, gram, (uint16_t)offset, *head};
+            uint16_t *head = &scanner->heads[hash_of(gram_at(literal->text.ptr + offset))];
+            size_t tail_offset = literal->text.len - GRAM_BYTES;
+            scanner->probes[count] = (struct scanner_probe){
+                literal, tail_offset - offset, gram_at(literal->text.ptr + tail_offset),
+                (uint16_t)offset, *head};
             *head = ++count;
         }
     }
 }
 
-/* Adds to mask those of the literals that cover the sample at position. */
-static uint32_t verify(const struct scanner *scanner, struct text text, size_t position,
-                       uint32_t mask)
+static bool covers(const struct scanner_probe *probe, struct text text, size_t position)
 {
-    uint32_t gram = gram_at(text.ptr + position);
-    for (uint16_t i = scanner->heads[hash_of(gram)]; i; i = scanner->probes[i - 1].next) {
+    if (probe->offset > position)
+        return false;
+    struct text literal = probe->literal->text;
+    struct text found = {text.ptr + position - probe->offset, literal.len};
+    /* Nearly all hits are spelt exactly. */
+    return text_same(found, literal) || text_equals_nocase(found, literal.ptr);
+}
+
+/* Adds to mask those of the literals that cover the sample at position. */
+static inline uint32_t verify(const struct scanner *scanner, struct text text, size_t position,
+                              size_t head, uint32_t mask)
+{
+    for (size_t i = head; i; i = scanner->probes[i - 1].next) {
         const struct scanner_probe *probe = &scanner->probes[i - 1];
-        if (probe->gram != gram || probe->offset > position || !(probe->literal->mask & ~mask))
-            continue;
-        struct text literal = probe->literal->text;
-        struct text found = text_head(text_drop(text, position - probe->offset), literal.len);
-        /* The last byte rules out most near misses, and nearly all hits are spelt exactly. */
-        if (found.len == literal.len &&
-            to_lower(found.ptr[found.len - 1]) == to_lower(literal.ptr[literal.len - 1]) &&
-            (text_same(found, literal) || text_equals_nocase(found, literal.ptr)))
+        size_t tail_at = position + probe->tail_distance;
+        if (tail_at + GRAM_BYTES <= text.len && gram_at(text.ptr + tail_at) == probe->tail &&
+            probe->literal->mask & ~mask && covers(probe, text, position))
             mask |= probe->literal->mask;
     }
     return mask;
 }
 
-/* The first sample from `position` on whose hash is known; past the last sample if none is. */
-static size_t next_candidate(const struct scanner *scanner, struct text text, size_t position)
+/* The masks of the literals in the text. With first_only, stops at *position, in the first. */
+static inline uint32_t scan(const struct scanner *scanner, struct text text, bool first_only,
+                            size_t *position)
 {
     const uint16_t *heads = scanner->heads;
     const size_t stride = scanner->stride;
-    while (position + GRAM_BYTES <= text.len && !heads[hash_of(gram_at(text.ptr + position))])
-        position += stride;
-    return position;
+    const size_t end = text.len - size_min(text.len, GRAM_BYTES - 1);
+    uint32_t mask = 0;
+    size_t at = 0;
+    for (; at < end; at += stride) {
+        size_t head = heads[hash_of(gram_at(text.ptr + at))];
+        if (__builtin_expect(head != 0, 0)) {
+            mask = verify(scanner, text, at, head, mask);
+            if (first_only && mask)
+                break;
+        }
+    }
+    *position = at;
+    return mask;
 }
 
 const char *scanner_find(const struct scanner *scanner, struct text lines)
 {
     if (scanner->has_short)
         return lines.ptr;
-    for (size_t at = 0;; at += scanner->stride) {
-        at = next_candidate(scanner, lines, at);
-        if (at + GRAM_BYTES > lines.len)
-            return NULL;
-        if (verify(scanner, lines, at, 0))
-            return lines.ptr + at;
-    }
+    size_t position = 0;
+    return scan(scanner, lines, true, &position) ? lines.ptr + position : NULL;
 }
 
 uint32_t scanner_match(const struct scanner *scanner, struct text line)
@@ -112,12 +125,8 @@ uint32_t scanner_match(const struct scanner *scanner, struct text line)
         if (!is_probed(scanner, i) && text_contains_nocase(line, scanner->literals[i].text.ptr))
             mask |= scanner->literals[i].mask;
     }
-    for (size_t at = 0;; at += scanner->stride) {
-        at = next_candidate(scanner, line, at);
-        if (at + GRAM_BYTES > line.len)
-            return mask;
-        mask = verify(scanner, line, at, mask);
-    }
+    size_t position = 0;
+    return mask | scan(scanner, line, false, &position);
 }
 
 void scanner_free(struct scanner *scanner)

@@ -54,9 +54,10 @@ static int64_t eat_fraction_ns(struct text *cursor)
     *cursor = text_drop(*cursor, 1);
     struct text digits = eat_while(cursor, is_digit);
     int64_t ns = 0;
-    for (size_t i = 0; i < 9; i++)
-        ns = ns * 10 + (i < digits.len ? digits.ptr[i] - '0' : 0);
-    return ns;
+    digits = text_head(digits, 9);
+    for (size_t i = 0; i < digits.len; i++)
+        ns = ns * 10 + (digits.ptr[i] - '0');
+    return ns * (int64_t)powers_of_ten[9 - digits.len];
 }
 
 static void eat_zone(struct text *cursor, struct civil_time *time)

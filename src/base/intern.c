@@ -4,18 +4,26 @@
 
 #include "base/mem.h"
 
+static inline uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
+
 static uint32_t hash_of(struct text text)
 {
     uint64_t hash = text.len;
-    for (; text.len; text = text_drop(text, 8)) {
-        uint64_t word = 0;
-        if (text.len >= 8)
-            memcpy(&word, text.ptr, 8);
-        else
-            memcpy(&word, text.ptr, text.len);
-        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-        hash ^= hash >> 29;
+    uint64_t word = 0;
+    for (size_t at = 0; at + sizeof word < text.len; at += sizeof word) {
+        memcpy(&word, text.ptr + at, sizeof word);
+        hash = mix(hash, word);
     }
+    /* The last word overlaps the one before, since copying a part of one takes a call. */
+    if (text.len >= sizeof word)
+        memcpy(&word, text.ptr + text.len - sizeof word, sizeof word);
+    for (size_t at = 0; text.len < sizeof word && at < text.len; at++)
+        word = word << 8 | (unsigned char)text.ptr[at];
+    hash = mix(hash, word);
     return (uint32_t)((hash * UINT64_C(0xBF58476D1CE4E5B9)) >> 32);
 }
 
@@ -26,7 +34,7 @@ struct text intern_text(const struct intern *table, uint32_t number)
 }
 
 /* The slot that holds text, or the empty one where it belongs. */
-static uint64_t *slot_of(const struct intern *table, struct text text, uint32_t hash)
+static inline uint64_t *slot_of(const struct intern *table, struct text text, uint32_t hash)
 {
     for (size_t i = hash;; i++) {
         uint64_t *slot = &table->slots[i & (table->slot_count - 1)];

@@ -31,49 +31,27 @@ const uint64_t powers_of_ten[LARGEST_POWER + 1] = {
     10000000000000000000U,
 };
 
-bool eat_u64(struct text *cursor, uint64_t *value)
+bool digits_fit_u64(struct text digits)
 {
-    uint64_t sum = 0;
+    static const char largest[] = "18446744073709551615";
+    while (eat_char(&digits, '0'))
+        continue;
+    size_t most = strlen(largest);
+    return digits.len < most || (digits.len == most && memcmp(digits.ptr, largest, most) <= 0);
+}
+
+static inline size_t take_digits(struct text *cursor, bool fraction, struct decimal *value)
+{
     size_t count = 0;
-    for (; count < cursor->len && is_digit(cursor->ptr[count]); count++) {
-        if (__builtin_mul_overflow(sum, 10U, &sum) ||
-            __builtin_add_overflow(sum, (uint64_t)(cursor->ptr[count] - '0'), &sum))
-            return false;
-    }
-    if (count == 0)
-        return false;
-    *cursor = text_drop(*cursor, count);
-    *value = sum;
-    return true;
-}
-
-bool eat_digits(struct text *cursor, size_t count, int *value)
-{
-    if (cursor->len < count)
-        return false;
-    int sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!is_digit(cursor->ptr[i]))
-            return false;
-        sum = sum * 10 + (cursor->ptr[i] - '0');
-    }
-    *cursor = text_drop(*cursor, count);
-    *value = sum;
-    return true;
-}
-
-static size_t take_digits(struct text *cursor, bool fraction, struct decimal *value)
-{
-    struct text digits = eat_while(cursor, is_digit);
-    for (size_t i = 0; i < digits.len; i++) {
+    for (; is_digit(text_first(*cursor)); text_advance(cursor, 1), count++) {
         if (value->digits < powers_of_ten[LARGEST_POWER - 1]) {
-            value->digits = value->digits * 10 + (uint64_t)(digits.ptr[i] - '0');
+            value->digits = value->digits * 10 + (uint64_t)(cursor->ptr[0] - '0');
             value->exponent -= fraction && value->exponent > -EXPONENT_LIMIT;
         } else {
             value->exponent += !fraction && value->exponent < EXPONENT_LIMIT;
         }
     }
-    return digits.len;
+    return count;
 }
 
 static bool take_minus(struct text *cursor)
@@ -95,7 +73,7 @@ static void take_exponent(struct text *cursor, struct decimal *value)
     *cursor = rest;
 }
 
-bool eat_decimal_with(struct text *cursor, char point, struct decimal *value)
+bool eat_any_decimal(struct text *cursor, char point, struct decimal *value)
 {
     struct text rest = *cursor;
     struct decimal read = {.negative = take_minus(&rest)};
@@ -112,7 +90,7 @@ bool eat_decimal_with(struct text *cursor, char point, struct decimal *value)
     return true;
 }
 
-bool decimal_scale(struct decimal value, int power, uint64_t *scaled)
+bool decimal_scale_any(struct decimal value, int power, uint64_t *scaled)
 {
     int exponent = value.exponent + power;
     uint64_t result = 0;

@@ -69,6 +69,13 @@ static inline struct text text_drop(struct text text, size_t count)
     return count ? (struct text){text.ptr + count, text.len - count} : text;
 }
 
+/* For a count above 0 that is known to fit. */
+static inline void text_advance(struct text *cursor, size_t count)
+{
+    cursor->ptr += count;
+    cursor->len -= count;
+}
+
 /* The first byte, or NUL. */
 static inline char text_first(struct text text)
 {
@@ -87,7 +94,8 @@ static inline bool text_equals(struct text text, const char *literal)
 
 static inline bool text_starts(struct text text, const char *literal)
 {
-    return text_equals(text_head(text, strlen(literal)), literal);
+    size_t len = strlen(literal);
+    return text.len >= len && (len == 0 || memcmp(text.ptr, literal, len) == 0);
 }
 
 static inline bool text_ends(struct text text, const char *literal)
@@ -108,7 +116,7 @@ static inline bool eat_char(struct text *cursor, char c)
 {
     if (cursor->len == 0 || cursor->ptr[0] != c)
         return false;
-    *cursor = text_drop(*cursor, 1);
+    text_advance(cursor, 1);
     return true;
 }
 
@@ -118,8 +126,9 @@ static inline struct text eat_while(struct text *cursor, bool (*test)(char))
     size_t count = 0;
     while (count < cursor->len && test(cursor->ptr[count]))
         count++;
-    struct text eaten = text_head(*cursor, count);
-    *cursor = text_drop(*cursor, count);
+    struct text eaten = {cursor->ptr, count};
+    if (count)
+        text_advance(cursor, count);
     return eaten;
 }
 

@@ -72,9 +72,15 @@ bool utf8_is_control(uint32_t codepoint)
            codepoint == 0xFFFF;
 }
 
+static bool is_printable_ascii(char c)
+{
+    return c >= ' ' && c <= '~';
+}
+
 char *utf8_printable(struct text text)
 {
     struct buf clean = {0};
+    buf_add(&clean, eat_while(&text, is_printable_ascii));
     while (text.len) {
         uint32_t codepoint = utf8_next(&text);
         if (codepoint == '\t' || codepoint == '\n' || codepoint == '\r')

@@ -9,6 +9,8 @@
 
 enum { TAG_BYTES_MAX = 200 };
 
+const struct collection blank_collection = {.start_ns = TIME_NONE};
+
 static void grow(struct records *records)
 {
     records->generations =

@@ -17,9 +17,14 @@ struct collection {
     uint64_t values[STORED_QUANTITIES];
 };
 
+extern const struct collection blank_collection;
+
 static inline struct collection collection_of(int generation)
 {
-    return (struct collection){.generation = generation, .start_ns = TIME_NONE};
+    /* Compilers copy this much far faster than they clear it. */
+    struct collection collection = blank_collection;
+    collection.generation = generation;
+    return collection;
 }
 
 /* raw is in nanoseconds, objects or bytes. */
