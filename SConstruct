@@ -28,7 +28,7 @@ MODES = {
     "release": (["-O3", "-g"], []),
     "debug": (["-O0", "-g"], []),
     "sanitize": (["-O1", "-g", "-fno-omit-frame-pointer"], SANITIZERS),
-    "coverage": (["-O0", "-g"], ["--coverage"]),
+    "coverage": (["-O0", "-fprofile-update=prefer-atomic"], ["--coverage"]),
     "fuzz": (["-O1", "-gline-tables-only", "-fno-omit-frame-pointer"],
              [*SANITIZERS, "-fsanitize=fuzzer-no-link"]),
 }
@@ -69,10 +69,10 @@ out = "build" if env["mode"] == "release" else f"build/{env['mode']}"
 compile_flags, instrumentation = MODES[env["mode"]]
 env.SConsignFile(f"{out}/.sconsign")
 env.Replace(
-    CFLAGS=["-std=c11", *compile_flags, *instrumentation, *WARNINGS,
+    CFLAGS=["-std=c11", "-pthread", *compile_flags, *instrumentation, *WARNINGS,
             *(["-Werror"] if env["werror"] else []), *shlex.split(env["CFLAGS"])],
     CPPFLAGS=shlex.split(env["CPPFLAGS"]),
-    LINKFLAGS=[*instrumentation, *shlex.split(env["LDFLAGS"])],
+    LINKFLAGS=["-pthread", *instrumentation, *shlex.split(env["LDFLAGS"])],
     CPPDEFINES=[("_XOPEN_SOURCE", 700), ("_FILE_OFFSET_BITS", 64)],
     CPPPATH=["#src", "#", f"#{out}/generated"],
     LIBS=["m"],
@@ -86,7 +86,9 @@ def require(target_env, libraries):
     only_files = COMMAND_LINE_TARGETS and set(COMMAND_LINE_TARGETS) <= {"dist", "uninstall"}
     if GetOption("help") or GetOption("clean") or only_files:
         return
-    configure = Configure(target_env, conf_dir=f"{out}/configure", log_file=f"{out}/configure.log")
+    # SCons's own probes do not pass our warnings.
+    probe_env = target_env.Clone(CFLAGS=[*target_env["CFLAGS"], "-w"])
+    configure = Configure(probe_env, conf_dir=f"{out}/configure", log_file=f"{out}/configure.log")
     missing = [entry for entry in libraries
                if not configure.CheckLibWithHeader(entry[0], ["stdarg.h", "stddef.h", "setjmp.h",
                                                               "stdint.h", entry[1]], "c")]
@@ -96,6 +98,7 @@ def require(target_env, libraries):
                  f"  on Debian or Ubuntu: {' '.join(entry[2] for entry in missing)}\n"
                  f"  on Fedora: {' '.join(entry[3] for entry in missing)}\n"
                  f"The compiler's own words are in {out}/configure.log.")
+    target_env.Replace(LIBS=probe_env["LIBS"])
 
 
 def objects(object_env, sources):
