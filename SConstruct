@@ -101,8 +101,15 @@ def require(target_env, libraries):
     target_env.Replace(LIBS=probe_env["LIBS"])
 
 
+def flags_of(source):
+    """Tracing comparisons halves the fuzzer's speed, and only helps it past a parser's checks."""
+    is_traced = env["mode"] != "fuzz" or source.path.startswith("parsers/")
+    return [] if is_traced else ["-fno-sanitize-coverage=trace-cmp"]
+
+
 def objects(object_env, sources):
-    return [object_env.Object(f"{out}/obj/{source.path[:-2]}.o", source)[0] for source in sources]
+    return [object_env.Object(f"{out}/obj/{source.path[:-2]}.o", source,
+                              CCFLAGS=flags_of(source))[0] for source in sources]
 
 
 def embed(target, source, env):

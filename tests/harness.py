@@ -46,6 +46,7 @@ def metrics(*args, stdin=b""):
     return only_run(*args, stdin=stdin)["metrics"]
 
 
-def is_sanitized():
-    """Such a program brings its own allocator, and reserves terabytes of address space."""
-    return b"__asan_init" in GCPLOT.read_bytes()
+def is_instrumented():
+    """For the sanitizers or for coverage: it is slow, and not all of its memory is gcplot's."""
+    program = GCPLOT.read_bytes()
+    return b"__asan_init" in program or b"GCOV_PREFIX" in program

@@ -5,7 +5,7 @@ import resource
 import subprocess
 
 import pytest
-from harness import GCPLOT, SAMPLES, environment, is_sanitized
+from harness import GCPLOT, SAMPLES, environment, is_instrumented
 from made_up import logcat_line, stats_csv
 from snapshots import Graph
 
@@ -15,11 +15,11 @@ JULIA_LINE = "GC: pause 2.00ms. collected 1.000000MB. incr \n"
 
 def capped(data, memory_mib=256):
     """The JSON report. CPU time, unlike wall time, does not depend on what else is running."""
-    sanitized = is_sanitized()
+    instrumented = is_instrumented()
 
     def set_caps():
-        resource.setrlimit(resource.RLIMIT_CPU, (60 if sanitized else 10,) * 2)
-        if not sanitized:
+        resource.setrlimit(resource.RLIMIT_CPU, (60 if instrumented else 10,) * 2)
+        if not instrumented:
             resource.setrlimit(resource.RLIMIT_AS, (memory_mib * MIB,) * 2)
 
     done = subprocess.run([GCPLOT, "--format", "json", "-"], capture_output=True,

@@ -9,7 +9,7 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import GCPLOT, ROOT, SAMPLES, environment, gcplot, is_sanitized
+from harness import GCPLOT, ROOT, SAMPLES, environment, gcplot, is_instrumented
 
 CSV = b"".join((SAMPLES / "cpython/steady.csv").read_bytes().splitlines(True)[:20])
 XML = (SAMPLES / "art/metrics-14.xml").read_bytes()
@@ -32,8 +32,8 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def shim(tmp_path_factory):
-    if is_sanitized() or platform.libc_ver()[0] != "glibc":
-        pytest.skip("needs glibc's allocator")
+    if is_instrumented() or platform.libc_ver()[0] != "glibc":
+        pytest.skip("needs a plain build on glibc")
     path = tmp_path_factory.mktemp("shim") / "failing_malloc.so"
     subprocess.run(["gcc", "-shared", "-fPIC", "-o", path,
                     ROOT / "tests/programs/failing_malloc.c"], check=True)
