@@ -19,6 +19,9 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
     if (!opens && !(eat(&rest, "] objects collected: ") && state->awaits_collected &&
                     generation + 1 == state->next_generation))
         return FEED_IDLE;
+    /* A whole dump goes on after these lines, so this count has probably lost digits. */
+    if (line->unterminated)
+        return FEED_IDLE;
     if (opens) {
         if (generation < state->next_generation)
             sink_end_run(out);

@@ -26,6 +26,11 @@ def test_pystats_cut_off_gives_no_overall_total():
     assert run["cut_off"] and "collections" not in run["metrics"]
 
 
+def test_pystats_cut_inside_a_count_does_not_take_its_first_digits():
+    run = only_run(stdin=PYSTATS[:PYSTATS.index("128432") + 3])
+    assert run["cut_off"] and "gen2.collected.total" not in run["metrics"]
+
+
 def test_pystats_count_out_of_range():
     run = only_run(stdin=PYSTATS.replace("53418", str(2**64 - 1)))
     assert "collected.total" not in run["metrics"] and run["warnings"]
