@@ -22,6 +22,16 @@ static const struct {
     [FINDING_CHURN] = {"churn", find_churn},
 };
 
+/* Why a run without findings gets no plain all-clear, or NULL. */
+static const char *remark_for(const struct inquiry *inquiry)
+{
+    if (inquiry->traits & TRAIT_HEAP_RISING)
+        return "The heap keeps growing, but its collections do not tell whether that is a leak.";
+    if (!inquiry->checked || inquiry->doubtful)
+        return inquiry->run->snapshot ? NULL : "Too little data to judge.";
+    return inquiry->excused ? "Nothing stands out after the warm-up." : NULL;
+}
+
 /* Remedies are chosen last, so that each can allow for everything else that was found. */
 static void list_findings(const struct inquiry *inquiry, struct findings *list)
 {
@@ -35,7 +45,9 @@ static void list_findings(const struct inquiry *inquiry, struct findings *list)
         finding->quantity = evidence->quantity;
         finding->row = evidence->row;
     }
-    list->checked = list->count > 0 || (inquiry->checked && !inquiry->doubtful);
+    bool doubtful = inquiry->doubtful || (inquiry->traits & TRAIT_HEAP_RISING);
+    list->checked = list->count > 0 || (inquiry->checked && !doubtful);
+    list->remark = list->count ? NULL : remark_for(inquiry);
 }
 
 void findings_collect(struct analysis *analysis, struct findings *list)

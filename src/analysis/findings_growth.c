@@ -12,6 +12,8 @@
  */
 #define OVERDUE 2.5
 
+#define LEAST_BYTES (10 * MIB)
+
 /* What survived each major collection, or their mean in each interval. */
 struct retention {
     enum quantity quantity;
@@ -144,10 +146,36 @@ static bool lasts_by_count(struct inquiry *inquiry, const struct retention *rete
     return !(most_gained_since(inquiry, last, level) < 0.4 * expected);
 }
 
+/* Whether a rise from from_x to x leaves only a short rest, or what the exit can account for. */
+static bool is_near_the_end(const struct run *run, double from_x, double x, double exit_s)
+{
+    double end = timeline_span(run).high;
+    return end - x <= fmax((end - from_x) / 3, fmin((end - from_x) / 2, exit_s));
+}
+
+/* Objects are counted only in major collections, but the heap's size tells what came after. */
+static bool lasts_by_heap(const struct inquiry *inquiry, const struct retention *retention,
+                          const struct trend_point *from)
+{
+    const struct run *run = inquiry->run;
+    size_t final = inquiry->exit_row - 1;
+    double level = records_value(&run->records, Q_HEAP, retention->last);
+    double level_x = timeline_x(run, retention->last);
+    double pace = (level - records_value(&run->records, Q_HEAP, from->index)) / (level_x - from->x);
+    double gained = records_value(&run->records, Q_HEAP, final) - level;
+    /* Taking a heap apart at exit lasts several times as long as examining it. */
+    double exit_s = 10 * records_value(&run->records, Q_PAUSE, retention->last);
+    return pace > 0 && gained >= pace / 4 * (timeline_x(run, final) - level_x) &&
+           is_near_the_end(run, from->x, timeline_x(run, final),
+                           run_has_time_axis(run) && exit_s > 0 ? exit_s : 0);
+}
+
 static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *retention,
                              const struct trend_point *from)
 {
     const struct run *run = inquiry->run;
+    if (retention->quantity == Q_SURVIVORS && lasts_by_heap(inquiry, retention, from))
+        return true;
     double end = timeline_span(run).high;
     if (retention->intervals)
         end = x_of(run, retention, run->intervals.count - 1);
@@ -180,9 +208,31 @@ static void report_growth(struct inquiry *inquiry, const struct retention *reten
     }
 }
 
+/* It may be garbage that no major collection has met yet, so it only withholds the all-clear. */
+static bool is_heap_rising(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    if (!records_have(&run->records, Q_HEAP))
+        return false;
+    struct trend trend = {0};
+    double heaps[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(&run->records, Q_HEAP, block, heaps);
+        for (size_t i = 0; i < block.count; i++) {
+            if (!isnan(heaps[i]))
+                trend_add(&trend, block.first + i, heaps[i]);
+        }
+    }
+    trend_finish(&trend);
+    for (size_t i = 0; i < trend.count; i++)
+        trend.points[i].x = timeline_x(run, trend.points[i].index);
+    const struct trend_point *from = trend_rise(&trend, (struct rise_terms){.least = LEAST_BYTES});
+    return from && is_near_the_end(run, from->x, trend.points[trend.count - 1].x, 0);
+}
+
 void find_live_growth(struct inquiry *inquiry)
 {
-    enum { LEAST_OBJECTS = 25000, LEAST_MIB = 10, APP_START_S = 30 };
+    enum { LEAST_OBJECTS = 25000, APP_START_S = 30 };
     const struct run *run = inquiry->run;
     if (run->pooled_count > 1 || run->generations_guessed)
         return;
@@ -190,6 +240,9 @@ void find_live_growth(struct inquiry *inquiry)
     struct trend *trend = &retention.trend;
     read_retention(inquiry, &retention);
     trend_finish(trend);
+    bool in_objects = quantity_info(retention.quantity)->unit == UNIT_OBJECTS;
+    if (in_objects || trend->count < TREND_FEWEST)
+        inquiry_note(inquiry, TRAIT_HEAP_RISING, is_heap_rising(inquiry));
     if (trend->count < TREND_FEWEST)
         return;
     inquiry->checked = true;
@@ -197,11 +250,10 @@ void find_live_growth(struct inquiry *inquiry)
     for (size_t i = 0; i < trend->count; i++)
         trend->points[i].x = x_of(run, &retention, trend->points[i].index);
 
-    bool in_objects = quantity_info(retention.quantity)->unit == UNIT_OBJECTS;
     bool heap_full = inquiry->traits & TRAIT_HEAP_FULL;
     const struct trend_point *to = &trend->points[trend->count - 1];
-    const struct trend_point *from = trend_rise(
-        trend, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_MIB * MIB, heap_full});
+    const struct trend_point *from =
+        trend_rise(trend, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_BYTES, heap_full});
     if (!from)
         return;
     double length = to->x - from->x;

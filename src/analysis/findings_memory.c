@@ -54,7 +54,12 @@ void find_near_oom(struct inquiry *inquiry)
     else
         buf_puts(message, "The heap is nearly full.");
     if (live > 0) {
-        buf_printf(message, " Live data reached %s of the %s allowed.",
+        if (run->records.count)
+            buf_printf(message, " After %s, live",
+                       inquiry_collections(inquiry, inquiry->oldest).text);
+        else
+            buf_puts(message, " Live");
+        buf_printf(message, " data reached %s of the %s allowed.",
                    format_value(live, UNIT_BYTES).text, format_value(limit, UNIT_BYTES).text);
     }
     /* One huge request can fail in a heap that is nearly empty. */

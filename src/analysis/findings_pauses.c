@@ -40,8 +40,13 @@ static void report_records(struct inquiry *inquiry, enum quantity quantity, stru
                    run->sampled ? "At least " : "", format_count((double)excess.count).text,
                    format_tick(inquiry->habits->long_pause_s, UNIT_SECONDS).text, longest.text);
     }
-    if (generation < run->generation_count && !run->generations_guessed)
-        buf_printf(message, " (%s)", generation_name(generation, run->naming).text);
+    if (generation < run->generation_count && !run->generations_guessed) {
+        buf_printf(message, " (%s", generation_name(generation, run->naming).text);
+        if (inquiry_follows_major(inquiry, row))
+            buf_printf(message, ", right after %s",
+                       generation_name(inquiry->oldest, run->naming).text);
+        buf_putc(message, ')');
+    }
     if (!run->pooled_count)
         buf_printf(message, ", %s", inquiry_place(inquiry, row).text);
     buf_putc(message, '.');
@@ -69,6 +74,10 @@ static bool find_in_records(struct inquiry *inquiry)
     double longest_s = records_value(&run->records, quantity, excess.worst_row);
     if (is_warm_up || !stands_out(excess.count - excused, longest_s, limit_s))
         return false;
+    if (excess.last_row < inquiry->warm_up_rows) {
+        inquiry->excused = true;
+        return false;
+    }
     report_records(inquiry, quantity, excess);
     return true;
 }

@@ -79,6 +79,17 @@ void find_slow_sync(struct inquiry *inquiry)
     buf_putc(message, '.');
 }
 
+/* With a middle generation, it takes at least one of its collections to set off a major one. */
+static bool are_majors_requested(struct inquiry *inquiry)
+{
+    enum { FEWEST = 10 };
+    double majors = inquiry_total(inquiry, inquiry->oldest, Q_COLLECTIONS);
+    if (inquiry->exits_hidden)
+        majors -= (double)inquiry->run->pooled_count * inquiry->habits->exit_collections;
+    return inquiry->oldest >= 2 && !inquiry->run->generations_guessed && majors >= FEWEST &&
+           majors > inquiry_total(inquiry, inquiry->oldest - 1, Q_COLLECTIONS);
+}
+
 void note_costs(struct inquiry *inquiry)
 {
     int costliest = costliest_generation(inquiry);
@@ -87,6 +98,7 @@ void note_costs(struct inquiry *inquiry)
     double young_objects =
         inquiry_total(inquiry, 0, Q_EXAMINED) / inquiry_total(inquiry, 0, Q_COLLECTIONS);
     inquiry_note(inquiry, TRAIT_MAJORS_DOMINATE, costliest > 0 && costliest == inquiry->oldest);
+    inquiry_note(inquiry, TRAIT_MAJORS_REQUESTED, are_majors_requested(inquiry));
     inquiry_note(inquiry, TRAIT_COSTLY_FREE_MUCH,
                  likely_yield_of(inquiry, costliest) >= FREES_MUCH);
     inquiry_note(inquiry, TRAIT_MAJORS_KEEP_MOST, yield_of(inquiry, inquiry->oldest) < FREES_MUCH);
@@ -138,6 +150,22 @@ static void explain_cost(struct inquiry *inquiry, int costliest, struct buf *mes
     }
 }
 
+/* The share of major collections with the minor ones that follow, if those cost more; else 0. */
+static double part_around_majors(struct inquiry *inquiry)
+{
+    double after_s = 0;
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        for (size_t row = block.first; row < block.first + block.count; row++) {
+            if (inquiry_follows_major(inquiry, row))
+                after_s += records_value(&inquiry->run->records, Q_PAUSE, row);
+        }
+    }
+    double majors_s = inquiry_total(inquiry, inquiry->oldest, Q_PAUSE);
+    if (!(after_s > majors_s))
+        return 0;
+    return fmin((majors_s + after_s) / inquiry_total(inquiry, GEN_ALL, Q_PAUSE), 1);
+}
+
 static void report_heavy(struct inquiry *inquiry, double share, bool exit_matters)
 {
     int costliest = costliest_generation(inquiry);
@@ -148,7 +176,12 @@ static void report_heavy(struct inquiry *inquiry, double share, bool exit_matter
     buf_printf(message, "Collecting takes %s of the %s%s", format_share(share).text,
                analysis_wall_is_span(inquiry->analysis) ? "span" : "run",
                exit_matters ? " before exit" : "");
-    if (costliest != GEN_ALL && inquiry->oldest > 0 && part <= 1) {
+    double around = costliest == inquiry->oldest ? 0 : part_around_majors(inquiry);
+    if (around > 1.0 / 3) {
+        buf_printf(message, ", %s of that in or right after %s", format_share(around).text,
+                   inquiry_collections(inquiry, inquiry->oldest).text);
+        costliest = GEN_ALL;
+    } else if (costliest != GEN_ALL && inquiry->oldest > 0 && part <= 1) {
         buf_printf(message, ", %s of that in %s", format_share(part).text,
                    inquiry_collections(inquiry, costliest).text);
     } else {
@@ -172,6 +205,8 @@ void find_gc_heavy(struct inquiry *inquiry)
         inquiry->checked |= long_enough && wall_s >= NEGLIGIBLE_S;
     } else if (!long_enough || paused_s < NEGLIGIBLE_S) {
         inquiry->doubtful = true;
+    } else if (inquiry->warm_up_rows) {
+        inquiry->excused = true;
     } else if (inquiry->exits_hidden || whole.number - share < 0.005) {
         report_heavy(inquiry, whole.number, false);
     } else {
@@ -179,12 +214,35 @@ void find_gc_heavy(struct inquiry *inquiry)
     }
 }
 
+/* The longest of the generation's collections that freed no more than their mean, or NO_ROW. */
+static size_t futile_row(struct inquiry *inquiry, int generation, double mean_collected)
+{
+    const struct records *records = &inquiry->run->records;
+    size_t found = NO_ROW;
+    double longest = 0;
+    double collected[RECORDS_BLOCK];
+    double pauses[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(records, Q_COLLECTED, block, collected);
+        records_read(records, Q_PAUSE, block, pauses);
+        for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+            if (pauses[i] > longest && collected[i] <= mean_collected &&
+                (generation == GEN_ALL || records->generations[row] == generation)) {
+                longest = pauses[i];
+                found = row;
+            }
+        }
+    }
+    return found;
+}
+
 static void report_futile(struct inquiry *inquiry, int generation, double count)
 {
     double yield = yield_of(inquiry, generation);
     double collected = inquiry_total(inquiry, generation, Q_COLLECTED);
     struct buf *message =
-        inquiry_report(inquiry, FINDING_FUTILE, isnan(yield) ? Q_COLLECTED : Q_EFFICIENCY, NO_ROW);
+        inquiry_report(inquiry, FINDING_FUTILE, isnan(yield) ? Q_COLLECTED : Q_EFFICIENCY,
+                       futile_row(inquiry, generation, collected / count));
     buf_printf(message, "%s %s freed ", format_count(count).text,
                inquiry_collections(inquiry, generation).text);
     if (collected == 0) {
@@ -219,11 +277,17 @@ void find_futile_collections(struct inquiry *inquiry)
         if (yield_of(inquiry, older) >= FREES_MUCH)
             return;
     }
-    /* Young collections set off the older ones, so all of the time is at stake. */
+    /* Young collections set off the older ones, whose time is at stake too, unless asked for. */
     double paused_s = inquiry_total(inquiry, GEN_ALL, Q_PAUSE);
+    if (are_majors_requested(inquiry))
+        paused_s -= inquiry_total(inquiry, inquiry->oldest, Q_PAUSE);
     if (!(paused_s >= NEGLIGIBLE_S) ||
         paused_s < 0.02 * inquiry_figure(inquiry, metric_plain(Q_WALL)))
         return;
+    if (inquiry->warm_up_rows) {
+        inquiry->excused = true;
+        return;
+    }
     inquiry->traits |= TRAIT_FUTILE;
     report_futile(inquiry, youngest, count);
 }

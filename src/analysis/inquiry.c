@@ -10,6 +10,12 @@ bool inquiry_is_major(const struct inquiry *inquiry, size_t row)
     return inquiry->oldest == GEN_ALL || inquiry->run->records.generations[row] == inquiry->oldest;
 }
 
+bool inquiry_follows_major(const struct inquiry *inquiry, size_t row)
+{
+    return row > 0 && !inquiry->run->sampled && inquiry_is_major(inquiry, row - 1) &&
+           !inquiry_is_major(inquiry, row);
+}
+
 /* Nothing marks the collections of a shutdown, but they are major ones and come last. */
 static void find_exit(struct inquiry *inquiry)
 {
@@ -27,6 +33,22 @@ static void find_exit(struct inquiry *inquiry)
         inquiry->exit_row--;
 }
 
+/* A warm-up is short, both by the clock and beside the rest of the run. */
+static void find_warm_up(struct inquiry *inquiry)
+{
+    enum { LONGEST_S = 5 };
+    const struct run *run = inquiry->run;
+    if (!run_has_time_axis(run) || run->pooled_count || run->sampled || run->rows_skipped ||
+        analysis_wall_is_span(inquiry->analysis))
+        return;
+    size_t count = timeline_rows_before(run, fmin(timeline_span(run).high / 3, LONGEST_S));
+    double paused_s = 0;
+    for (size_t row = 0; row < size_min(count, inquiry->exit_row); row++)
+        paused_s += records_value(&run->records, Q_PAUSE, row);
+    if (paused_s > 0.9 * inquiry_total(inquiry, GEN_ALL, Q_PAUSE))
+        inquiry->warm_up_rows = count;
+}
+
 void inquiry_init(struct inquiry *inquiry, struct analysis *analysis)
 {
     const struct run *run = analysis->run;
@@ -37,6 +59,7 @@ void inquiry_init(struct inquiry *inquiry, struct analysis *analysis)
         .oldest = run->generation_count ? run->generation_count - 1 : GEN_ALL,
     };
     find_exit(inquiry);
+    find_warm_up(inquiry);
 }
 
 void inquiry_free(struct inquiry *inquiry)
@@ -126,7 +149,7 @@ struct excess inquiry_excess(struct inquiry *inquiry, enum quantity quantity, in
                              double limit)
 {
     const struct records *records = &inquiry->run->records;
-    struct excess excess = {0, NO_ROW};
+    struct excess excess = {0, NO_ROW, NO_ROW};
     double raw_limit = quantity_to_raw(quantity, limit);
     double worst = raw_limit;
     double values[RECORDS_BLOCK];
@@ -134,7 +157,9 @@ struct excess inquiry_excess(struct inquiry *inquiry, enum quantity quantity, in
         records_read(records, quantity, block, values);
         for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
             bool wanted = generation == GEN_ALL || records->generations[row] == generation;
-            excess.count += wanted & (values[i] > raw_limit);
+            bool exceeds = wanted & (values[i] > raw_limit);
+            excess.count += exceeds;
+            excess.last_row = exceeds ? row : excess.last_row;
             if (values[i] > worst && wanted) {
                 worst = values[i];
                 excess.worst_row = row;

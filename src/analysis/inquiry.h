@@ -42,6 +42,8 @@ enum trait {
     TRAIT_CONCURRENT = 1 << 10, /* the oldest generation is marked while the program runs */
     TRAIT_LONGEST_IS_MINOR = 1 << 11,
     TRAIT_LONGEST_IS_SYNC = 1 << 12,
+    TRAIT_MAJORS_REQUESTED = 1 << 13, /* more of them than thresholds can set off */
+    TRAIT_HEAP_RISING = 1 << 14,      /* though major collections do not show why */
 };
 
 struct evidence {
@@ -54,13 +56,15 @@ struct inquiry {
     struct analysis *analysis;
     const struct run *run;
     const struct runtime_info *habits;
-    int oldest;        /* whose collections are the major ones; GEN_ALL without generations */
-    size_t exit_row;   /* rows from here on belong to the shutdown */
-    bool exits_hidden; /* a pool, with the shutdown of each of its runs somewhere in the rows */
+    int oldest;          /* whose collections are the major ones; GEN_ALL without generations */
+    size_t exit_row;     /* rows from here on belong to the shutdown */
+    bool exits_hidden;   /* a pool, with the shutdown of each of its runs somewhere in the rows */
+    size_t warm_up_rows; /* 0, unless nearly all collecting is over soon after the start */
 
     unsigned traits;
     bool checked;  /* some rule had enough data */
     bool doubtful; /* a figure looks bad, on too little data to say so */
+    bool excused;  /* a figure looks bad, but only because of the warm-up */
     struct evidence evidence[FINDING_KIND_COUNT];
 };
 
@@ -93,6 +97,9 @@ double inquiry_nursery(struct inquiry *inquiry);
 
 bool inquiry_is_major(const struct inquiry *inquiry, size_t row);
 
+/* A minor collection that may pay for the major one before it, whose sweep cleared every mark. */
+bool inquiry_follows_major(const struct inquiry *inquiry, size_t row);
+
 /* The collection just before a mark, or NO_ROW if the run has none. */
 size_t inquiry_row_near(const struct inquiry *inquiry, const struct mark *mark);
 
@@ -115,6 +122,7 @@ bool inquiry_next_block(struct inquiry *inquiry, struct rows *block);
 struct excess {
     size_t count;
     size_t worst_row; /* or NO_ROW */
+    size_t last_row;
 };
 
 /* limit is in base units. One pass. */

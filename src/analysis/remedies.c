@@ -73,6 +73,9 @@ static const struct remedy gc_heavy[] = {
     {ANY_RUNTIME, TRAIT_HEAP_FULL,
      "A full heap forces these collections, so make room first. Until then, tuning trades one "
      "cost for another."},
+    {RUNTIME_CPYTHON, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_REQUESTED,
+     "Look for calls to gc.collect(): thresholds cannot set off so many gen2 collections. Without "
+     "them, cycles are freed later."},
     {RUNTIME_CPYTHON, TRAIT_COSTLY_FREE_MUCH,
      "Make fewer reference cycles: use weakref for back links, or clear them after use. It takes "
      "code changes, but such objects then need no collection."},
@@ -152,6 +155,9 @@ static const struct remedy long_pauses[] = {
     {RUNTIME_CPYTHON, TRAIT_LONGEST_IS_MINOR,
      "A pause includes __del__ methods, weakref callbacks and time off the CPU. Move slow "
      "clean-up to close(), which callers must then call."},
+    {RUNTIME_CPYTHON, TRAIT_MAJORS_REQUESTED,
+     "If latency matters, keep calls to gc.collect() to where nobody waits, such as between jobs. "
+     "Cycles then stay in memory for longer."},
     {RUNTIME_CPYTHON, TRAIT_GROWING,
      "They will lengthen as the heap grows. If latency matters, keep bulk data in a database or "
      "another process, at the price of slower access."},

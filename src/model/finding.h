@@ -20,7 +20,8 @@ struct finding {
 struct findings {
     struct finding *items;
     size_t count;
-    bool checked; /* some rule had the data that it needs, so that silence means something */
+    bool checked;       /* some rule had the data that it needs, so that silence means something */
+    const char *remark; /* static text to show in place of the all-clear, or NULL */
 };
 
 /* Copies the strings. */

@@ -78,7 +78,7 @@ void present_comparison(struct page *page, const struct diff *diff,
 }
 
 /* In absolute terms, so that a trifle that doubled does not push aside what matters. */
-static size_t most_changed(const struct diff *diff, bool *changed)
+static size_t most_changed(const struct diff *diff, const char **changed)
 {
     struct key_figure figure = key_figure(ASPECT_COST, diff->comparisons, diff->count);
     if (!figure.name)
@@ -92,7 +92,7 @@ static size_t most_changed(const struct diff *diff, bool *changed)
             most = i;
         }
     }
-    *changed = largest > 0;
+    *changed = largest > 0 ? figure.name : NULL;
     return most;
 }
 
@@ -112,8 +112,6 @@ static void present_sides(struct page *page, const struct diff *diff)
         page_printf(page, BLOCK_HEADLINE, "%s", headline.ptr);
         buf_free(&headline);
     }
-    if (diff->subjects.count > 1)
-        page_printf(page, BLOCK_NOTE, "The median and the range of the changes below.");
 }
 
 void present_diff(struct page *page, const struct diff *diff, const struct heap_options *heap)
@@ -125,11 +123,14 @@ void present_diff(struct page *page, const struct diff *diff, const struct heap_
     present_sides(page, diff);
     present_overview(page, diff);
     present_confidence(page, diff->comparisons, diff->count);
-    bool changed = false;
+    const char *changed = NULL;
     const struct comparison *most = &diff->comparisons[most_changed(diff, &changed)];
     char *name = comparison_name(diff, most);
-    page_printf(page, BLOCK_NOTE, "%s %sfollows in full.", name,
-                changed ? "changed most, and " : "");
+    if (changed)
+        page_printf(page, BLOCK_NOTE,
+                    "%s follows in full: it has the largest absolute change in %s.", name, changed);
+    else
+        page_printf(page, BLOCK_NOTE, "%s follows in full.", name);
     free(name);
     present_in_full(page, diff, most, heap, false);
 }

@@ -12,6 +12,12 @@ enum { BASE, NEW, SIDE_COUNT };
 
 static const char *const side_names[SIDE_COUNT] = {"base", "new"};
 
+/* From the end of the palette, whose start belongs to the generations. */
+static unsigned side_ink(int side)
+{
+    return series_ink(SERIES_INKS - 1 - side);
+}
+
 /* One quantity over the collections of all a side's repeats. */
 struct pooled {
     struct summaries summaries;
@@ -68,7 +74,7 @@ static void add_generation(struct chart *chart, const struct pooled pooled[SIDE_
         double median = summary->percentiles[P50];
         struct label detail = label_printf("● %s%s", pooled[side].sampled ? "~" : "",
                                            format_value(median, UNIT_SECONDS).text);
-        add_distribution(chart, name.text, median > 0 ? detail.text : NULL, series_ink(side),
+        add_distribution(chart, name.text, median > 0 ? detail.text : NULL, side_ink(side),
                          summary);
     }
 }
@@ -111,7 +117,7 @@ static void add_repeats(struct chart *chart, int side, const struct spread *spre
     }
     struct series *series =
         chart_add(chart, side_names[side], label_printf("● %s", show_median(spread).text).text,
-                  series_ink(side));
+                  side_ink(side));
     series_set_points(series, spread->values, weights, count);
     series->landmarks = (struct landmarks){
         .min = spread->values[0],
@@ -137,7 +143,7 @@ static struct chart *runs_chart(const char *name, const struct difference *diffe
         else
             chart_add_bar(chart, side_names[side], spread_median(spreads[side]),
                           label_printf("%10s", show_median(spreads[side]).text).text,
-                          series_ink(side));
+                          side_ink(side));
     }
     if (spikes)
         chart_fit_distribution(chart, metric_unit(difference->metric), false);

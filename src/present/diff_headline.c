@@ -1,10 +1,11 @@
 #include "present/diff_headline.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/mem.h"
 #include "present/changes.h"
+
+static const char nothing_shared[] = "The sides share no figure of time or memory";
 
 /* "GC time down 92%", if the figure has a name. */
 struct clause {
@@ -12,7 +13,6 @@ struct clause {
     double change;
     bool partial;
     bool inconclusive;
-    struct label range; /* " (-77.0% to ×13.6)", of the changes whose median this is */
 };
 
 static void say_clauses(struct buf *out, const struct clause clauses[ASPECT_COUNT])
@@ -25,7 +25,7 @@ static void say_clauses(struct buf *out, const struct clause clauses[ASPECT_COUN
         bool is_news = fabs(clause->change) >= CHANGE_THAT_MATTERS && !clause->inconclusive;
         if (!clause->name || (aspect == ASPECT_LONGEST && !first && !is_news))
             continue;
-        const char *aside = clause->inconclusive ? " (inconclusive)" : clause->range.text;
+        const char *aside = clause->inconclusive ? " (inconclusive)" : "";
         struct label name =
             label_printf("%s%s", first && clause->partial ? "logged " : "", clause->name);
         buf_printf(out, "%s%s %s%s", first ? "" : separators[aspect],
@@ -33,7 +33,7 @@ static void say_clauses(struct buf *out, const struct clause clauses[ASPECT_COUN
                    aside);
         first = false;
     }
-    buf_puts(out, first ? "The sides share no figure of time or memory." : ".");
+    buf_printf(out, "%s.", first ? nothing_shared : "");
 }
 
 void say_comparison(struct buf *out, const struct comparison *comparison)
@@ -57,48 +57,65 @@ void say_comparison(struct buf *out, const struct comparison *comparison)
     say_clauses(out, clauses);
 }
 
-static int compare_changes(const void *left, const void *right)
+enum direction { DOWN, UP, UNCHANGED, INCONCLUSIVE, DIRECTION_COUNT };
+
+static enum direction direction_of(const struct difference *difference)
 {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+    if (fabs(difference->change) < CHANGE_THAT_MATTERS)
+        return UNCHANGED;
+    if (difference->verdict == VERDICT_INCONCLUSIVE)
+        return INCONCLUSIVE;
+    return difference->change < 0 ? DOWN : UP;
 }
 
-static struct clause median_clause(const struct diff *diff, size_t side, struct key_figure figure)
+/* "GC time down in 2 of 3, up in 1". An average would let a trifle outvote what matters. */
+static void say_tally(struct buf *out, const struct diff *diff, size_t side,
+                      struct key_figure figure)
 {
-    struct clause clause = {0};
-    double *changes = mem_zeroed(diff->count, sizeof *changes);
-    size_t count = 0;
-    size_t inconclusive = 0;
+    static const char *const words[DIRECTION_COUNT] = {
+        [DOWN] = "down", [UP] = "up", [UNCHANGED] = "unchanged", [INCONCLUSIVE] = "inconclusive"};
+    size_t counts[DIRECTION_COUNT] = {0};
+    size_t total = 0;
+    bool partial = false;
     for (size_t i = 0; i < diff->count; i++) {
         const struct difference *difference = key_difference(&diff->comparisons[i], figure);
         if (diff->comparisons[i].side != side || !difference)
             continue;
-        changes[count++] = difference->change;
-        clause.partial |= difference_is_partial(difference);
-        inconclusive += difference->verdict == VERDICT_INCONCLUSIVE;
+        counts[direction_of(difference)]++;
+        total++;
+        partial |= difference_is_partial(difference);
     }
-    if (count) {
-        qsort(changes, count, sizeof *changes, compare_changes);
-        clause.name = figure.name;
-        if (changes[count - 1] - changes[0] >= CHANGE_THAT_MATTERS)
-            clause.range = label_printf(" (%s to %s)", show_change(changes[0]).text,
-                                        show_change(changes[count - 1]).text);
-        clause.change = spread_median(&(struct spread){.values = changes, .count = count});
-        clause.inconclusive =
-            2 * inconclusive > count && fabs(clause.change) >= CHANGE_THAT_MATTERS;
+    bool first = true;
+    for (enum direction direction = 0; direction < DIRECTION_COUNT; direction++) {
+        if (counts[direction] == 0)
+            continue;
+        if (first) {
+            struct label name =
+                label_printf("%s%s", partial && !out->len ? "logged " : "", figure.name);
+            buf_separate(out, "; ");
+            buf_printf(out, "%s %s in %zu of %zu",
+                       out->len ? name.text : capitalised(name.text).text, words[direction],
+                       counts[direction], total);
+        } else {
+            buf_printf(out, ", %s in %zu", words[direction], counts[direction]);
+        }
+        first = false;
     }
-    free(changes);
-    return clause;
 }
 
 void say_side(struct buf *out, const struct diff *diff, size_t side)
 {
-    struct clause clauses[ASPECT_COUNT] = {0};
+    for (size_t i = 0; diff->subjects.count == 1 && i < diff->count; i++) {
+        if (diff->comparisons[i].side == side) {
+            say_comparison(out, &diff->comparisons[i]);
+            return;
+        }
+    }
+    struct buf tallies = {0};
     for (enum aspect aspect = 0; aspect < ASPECT_LONGEST; aspect++)
-        clauses[aspect] =
-            median_clause(diff, side, key_figure(aspect, diff->comparisons, diff->count));
-    say_clauses(out, clauses);
+        say_tally(&tallies, diff, side, key_figure(aspect, diff->comparisons, diff->count));
+    buf_printf(out, "%s.", tallies.len ? tallies.ptr : nothing_shared);
+    buf_free(&tallies);
 }
 
 static size_t runs_lacking(const struct repeats *repeats)

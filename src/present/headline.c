@@ -118,7 +118,9 @@ void present_findings(struct page *page, const struct findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++)
         page_add_finding(page, findings->items[i].message, findings->items[i].remedy);
-    if (findings->count == 0 && findings->checked)
+    if (findings->remark)
+        page_printf(page, BLOCK_TEXT, "%s", findings->remark);
+    else if (findings->count == 0 && findings->checked)
         page_printf(page, BLOCK_TEXT, "Nothing stands out.");
 }
 

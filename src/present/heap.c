@@ -235,7 +235,10 @@ void present_heap(struct page *page, const struct run *run, const struct heap_op
             groups_push(&groups, survey.groups.items[i]);
     }
     add_own_table(&survey, "Your own types", &groups);
-    add_table(&survey, "Variables that hold most", variables, rows_of_lead_table(&survey), false);
+    bool own_lead = variables.count && variables.items[0].own;
+    add_table(&survey,
+              own_lead ? "Variables that hold most, your own first" : "Variables that hold most",
+              variables, rows_of_lead_table(&survey), false);
     bool lists_all = snapshot_has_graph(run->snapshot) || run->snapshot->stored.groups.complete;
     add_group_tables(&survey, lists_all ? "All objects" : "The groups that were stored", &groups);
     groups_free(&groups);

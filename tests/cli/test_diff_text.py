@@ -61,7 +61,32 @@ def test_folders_and_further_sides_make_a_table_of_applications_by_setting(tmp_p
               jobs=repeats("pause.total", [jobs]))
     text = prose(tmp_path / "default", "--vs", tmp_path / "10k", "--vs", tmp_path / "50k")
     assert "GC time default 10k 50k jobs 10.0 s +10.0% -50.0% web 2.00 s -50.0% ×3" in text
-    assert "jobs in 50k changed most" in text
+    assert "10k: GC time down in 1 of 2, up in 1." in text
+    assert "jobs in 50k follows in full: it has the largest absolute change in GC time." in text
+
+
+def test_a_trifle_that_tripled_does_not_make_the_headline(tmp_path):
+    for setting, times in ("old", [10, 0.001, 5]), ("new", [8, 0.003, 5]):
+        write(tmp_path / setting,
+              **{name: repeats("pause.total", [time]) for name, time in zip("xyz", times)})
+    assert "GC time down in 1 of 3, up in 1, unchanged in 1." in prose(tmp_path / "old",
+                                                                       tmp_path / "new")
+
+
+def test_one_subject_has_its_change_on_each_side(tmp_path):
+    a, b, c = write(tmp_path, **{name: repeats("pause.total", [time])
+                                 for name, time in zip("abc", [10, 5, 12])})
+    assert "b: GC time down 50%. c: GC time up 20%." in prose(a, "--vs", b, "--vs", c)
+
+
+def test_sides_do_not_take_the_colours_of_generations():
+    svg = gcplot("diff", "--format", "svg", *THRESHOLDS).stdout
+    tables = gcplot("report", "--format", "svg", THRESHOLDS[0]).stdout
+
+    def styles(pattern, picture):
+        return set(re.findall(rf'class="([^" ]+)[^>]*>{pattern} *<', picture))
+    sides, generations = styles(r"gen\d (?:base|new)", svg), styles(r"gen\d", tables)
+    assert len(sides) == 2 and generations and not sides & generations
 
 
 def test_a_stray_file_is_left_out_but_a_failed_measurement_is_an_error(tmp_path):

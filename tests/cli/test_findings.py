@@ -2,11 +2,16 @@
 import json
 import math
 import random
+import shutil
+import tempfile
 import textwrap
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from harness import SAMPLES, gcplot, only_run, runs
+from tui.screen import Screen
 
 MIB = 2 ** 20
 
@@ -160,6 +165,27 @@ def test_minor_collections_tell_whether_growth_went_on(gain, expected):
     assert ("live-growth" in found(stdin=log)) == expected
 
 
+@pytest.mark.parametrize("gain, wall, major_s, expected", [
+    (1, 14, 0.01, True), (0, 14, 0.01, False), (1, 17, 0.01, False), (1, 17, 0.8, True),
+    (1, 40, 0.8, False)])
+def test_the_heap_tells_whether_growth_went_on_until_the_exit(gain, wall, major_s, expected):
+    rows = [{"generation": "gen2" if i in (10, 25, 40, 55, 70, 85) else "gen0", "elapsed": i / 10,
+             "pause": 0.001, "examined": i * 10000, "collected": 0,
+             "heap": (i if i < 85 else 85 + gain * (i - 85)) * MIB} for i in range(1, 101)]
+    rows[84]["pause"] = major_s
+    log = recording("cpython", rows, wall, "without_exit")
+    assert ("live-growth" in found(stdin=log)) == expected
+
+
+@pytest.mark.parametrize("shape, verdict", [
+    (LEAKING["leak"], "The heap keeps growing"), (HEALTHY["a long warm-up"], "Nothing stands out")])
+def test_a_climbing_heap_gets_no_all_clear(shape, verdict):
+    rows = [{**row, "heap": round(size * MIB)}
+            for row, size in zip(python_rows(pause=0.0001), levels(shape, 500))]
+    log = recording("cpython", rows, wall=5)
+    assert not found(stdin=log) and verdict in text_report(log)
+
+
 def test_an_app_that_is_starting_is_not_growing():
     def app(count):
         rows = [{**row, "generation": "full"} for row in majors(levels(LEAKING["leak"], count))]
@@ -218,6 +244,20 @@ def test_futile_collections_get_the_threshold_once():
     assert ["set_threshold" in each["remedy"] for each in findings.values()] == [False, True]
 
 
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+def test_futile_collections_lead_to_one_that_was_futile(tmp_path):
+    rows = python_rows(pause=0.0004)
+    rows[100].update(pause=0.003, collected=690)
+    rows[200].update(pause=0.002)
+    rows[300].update(pause=0.004, generation="gen1")
+    (tmp_path / "run.csv").write_text(recording("cpython", rows, wall=5))
+    with tempfile.TemporaryDirectory() as short, closing(Screen(Path(short))) as screen:
+        screen.start(tmp_path / "run.csv")
+        screen.expect("499 gen0 collections freed")
+        screen.press("Enter")
+        screen.expect("[2 Timeline]", "#201  gen0")
+
+
 def test_a_threshold_that_is_high_already_is_not_advised():
     findings = found(stdin=recording("cpython", python_rows(examined=50000), wall=5))
     assert "set_threshold" not in findings["futile-collections"]["remedy"]
@@ -231,6 +271,46 @@ def test_futile_without_object_counts():
     (python_rows(count=50, pause=0.004), 5), (python_rows(pause=0.0001), 5), (python_rows(), 600)])
 def test_futile_collections_that_are_few_or_cheap_do_not_count(rows, wall):
     assert not found(stdin=recording("cpython", rows, wall))
+
+
+def loading(scale=1):
+    """Half of a stretch of `scale` seconds goes on collections."""
+    rows = python_rows(count=200, pause=0.001 * scale, step=0.005 * scale)
+    for row in rows[50::100]:
+        row.update(generation="gen2", pause=0.2 * scale)
+    return rows
+
+
+def test_a_warm_up_sets_off_nothing():
+    log = recording("cpython", loading(), wall=4)
+    assert not found(stdin=log) and "Nothing stands out after the warm-up." in text_report(log)
+
+
+@pytest.mark.parametrize("scale, wall", [(1, 1.5), (30, 120)])
+def test_most_of_a_run_or_a_long_time_is_no_warm_up(scale, wall):
+    assert set(found(stdin=recording("cpython", loading(scale), wall))) == {
+        "gc-heavy", "futile-collections", "long-pauses"}
+
+
+@pytest.mark.parametrize("middles, requested", [(20, True), (450, False)])
+def test_more_majors_than_thresholds_allow_were_asked_for(middles, requested):
+    rows = python_rows(count=740, pause=0.00001, step=0.004)
+    for row in rows[:middles]:
+        row["generation"] = "gen1"
+    for row in rows[-40:]:
+        row.update(generation="gen2", pause=0.04)
+    findings = found(stdin=recording("cpython", rows, 3.5, "without_exit"))
+    assert ("gc.collect()" in findings["gc-heavy"]["remedy"]) == requested
+    assert ("futile-collections" in findings) != requested
+
+
+def test_the_mark_after_a_full_sweep_is_not_blamed_on_young_collections():
+    rows = [{"generation": ["full", "young"][i % 2], "elapsed": i / 4, "pause": [0.02, 0.2][i % 2]}
+            for i in range(20)]
+    rows.append({"generation": "young", "elapsed": 5, "pause": 0.044})
+    findings = found(stdin=recording("julia", rows, wall=5.5))
+    assert "98% of that in or right after full collections" in findings["gc-heavy"]["message"]
+    assert "(young, right after full)" in findings["long-pauses"]["message"]
 
 
 def test_the_collection_at_exit_sets_off_nothing():
@@ -256,7 +336,13 @@ def test_a_short_span_is_neither_heavy_nor_called_healthy():
 def test_only_a_run_that_could_be_judged_is_called_healthy():
     healthy = python_rows(pause=0.0001)
     assert "Nothing stands out" in text_report(recording("cpython", healthy, wall=5))
-    assert "Nothing stands out" not in text_report(recording("cpython", healthy[:2]))
+    assert "Too little data to judge." in text_report(recording("cpython", healthy[:2]))
+
+
+def test_a_stored_report_gets_no_verdict():
+    log = recording("cpython", python_rows(pause=0.0001), wall=5)
+    text = text_report(gcplot("report", "--format", "json", "-", stdin=log).stdout)
+    assert "Too little" not in text and "Nothing stands out" not in text
 
 
 @pytest.mark.parametrize("parts, expected", [
@@ -363,4 +449,5 @@ def test_a_huge_request_is_told_from_a_full_heap():
         "allocate a 900000000 byte allocation with 20971520 free bytes and 236MB until OOM, "
         'target footprint 41943040, growth limit 268435456"\n')
     finding = found(stdin=log)["near-oom"]
-    assert "20.0 MiB of the 256 MiB" in finding["message"] and "huge" in finding["remedy"]
+    assert "After full collections, live data reached 20.0 MiB of the 256" in finding["message"]
+    assert "huge" in finding["remedy"]
