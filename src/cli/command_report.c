@@ -36,6 +36,9 @@ int report_loaded(struct options *options, const struct loader *loader, int fd)
     /* A file must not pass for a report of all the inputs, nor --strict for a warning. */
     if (dataset->runs.count == 0 || (status && (options->output_path || options->strict)))
         return STATUS_TROUBLE;
+    /* Input past a limit is refused at once, not after a report of all that fitted. */
+    if (status && (dataset->runs.count >= RUNS_MAX || dataset->collection_count >= COLLECTIONS_MAX))
+        return STATUS_TROUBLE;
     struct chosen chosen = {0};
     struct error err = {""};
     if (choose_runs(&chosen, options, dataset, 0, dataset->runs.count, &err))

@@ -42,8 +42,8 @@ def test_deep_json():
 
 
 def test_too_many_runs():
-    status, _, messages = capped(stats_csv([(0, 0.001)]) * 100_001, memory_mib=1024)
-    assert status == 2 and "100,000 runs" in messages
+    status, report, messages = capped(stats_csv([(0, 0.001)]) * 100_001, memory_mib=1024)
+    assert (status, report) == (2, b"") and "100,000 runs" in messages
 
 
 @pytest.mark.parametrize("data", [
