@@ -120,31 +120,49 @@ static const double *peaks_of(struct analysis *analysis, enum quantity quantity)
     return peaks->blocks_done == block_count(run) ? peaks->values : NULL;
 }
 
+/* Of the generation, in `count` sets of maxima that lie end to end. */
+static double largest_of(const struct run *run, int generation, const double *maxima, size_t count)
+{
+    size_t lanes = lane_count(run);
+    size_t first = generation == GEN_ALL ? 0 : size_min((size_t)generation, lanes - 1);
+    size_t step = generation == GEN_ALL ? 1 : lanes;
+    double max = -1;
+    for (size_t i = first; i < count * lanes; i += step)
+        max = maxima[i] > max ? maxima[i] : max;
+    return max;
+}
+
+/* The rows lie in one block. */
+static double largest_in_part(const struct run *run, enum quantity quantity, int generation,
+                              struct rows rows)
+{
+    double maxima[GENERATIONS_MAX + 1];
+    for (size_t lane = 0; lane < COUNT_OF(maxima); lane++)
+        maxima[lane] = -1;
+    raise_maxima(run, quantity, rows, maxima);
+    return largest_of(run, generation, maxima, 1);
+}
+
 double timeline_max(struct analysis *analysis, enum quantity quantity, int generation,
                     struct rows rows)
 {
     const struct run *run = analysis->run;
     size_t lanes = lane_count(run);
-    double maxima[GENERATIONS_MAX + 1];
-    for (size_t lane = 0; lane < COUNT_OF(maxima); lane++)
-        maxima[lane] = -1;
-    for (size_t row = rows.first, end = rows.first + rows.count; row < end;) {
-        size_t count = size_min(RECORDS_BLOCK - row % RECORDS_BLOCK, end - row);
-        if (count < RECORDS_BLOCK) {
-            raise_maxima(run, quantity, (struct rows){row, count}, maxima);
-        } else {
-            const double *peaks = peaks_of(analysis, quantity);
-            if (!peaks)
-                return NAN;
-            for (size_t lane = 0; lane < lanes; lane++)
-                maxima[lane] = fmax(maxima[lane], peaks[row / RECORDS_BLOCK * lanes + lane]);
-        }
-        row += count;
-    }
-    double max = -1;
-    for (size_t lane = 0; lane < lanes; lane++) {
-        if (generation == GEN_ALL || size_min((size_t)generation, lanes - 1) == lane)
-            max = fmax(max, maxima[lane]);
+    size_t head = size_min(rows.count, -rows.first % RECORDS_BLOCK);
+    size_t whole_blocks = (rows.count - head) / RECORDS_BLOCK;
+    size_t tail = (rows.count - head) % RECORDS_BLOCK;
+    const double *peaks = whole_blocks ? peaks_of(analysis, quantity) : NULL;
+    if (whole_blocks && !peaks)
+        return NAN;
+    size_t first_block = (rows.first + head) / RECORDS_BLOCK;
+    double max =
+        peaks ? largest_of(run, generation, peaks + first_block * lanes, whole_blocks) : -1;
+    const struct rows ends[] = {{rows.first, head}, {rows.first + rows.count - tail, tail}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        size_t block = ends[i].first / RECORDS_BLOCK;
+        if (ends[i].count &&
+            (!peaks || largest_of(run, generation, peaks + block * lanes, 1) > max))
+            max = fmax(max, largest_in_part(run, quantity, generation, ends[i]));
     }
     return max < 0 ? NAN : quantity_from_raw(quantity, max);
 }
