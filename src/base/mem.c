@@ -1,13 +1,9 @@
-/* For madvise. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "base/mem.h"
 
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 _Noreturn void mem_exhausted(void)
 {
@@ -15,29 +11,11 @@ _Noreturn void mem_exhausted(void)
     exit(2);
 }
 
-/* A large array costs fewer page faults and misses of the TLB in huge pages, where there are any.
- */
-static void prefer_huge_pages(void *items, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    enum { LARGE_BYTES = 4 * 1024 * 1024 };
-    if (bytes < LARGE_BYTES)
-        return;
-    /* From the start of its page: advice for a part would split the mapping, and slow realloc. */
-    size_t lead = (uintptr_t)items % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)items - lead, lead + bytes, MADV_HUGEPAGE);
-#else
-    (void)items;
-    (void)bytes;
-#endif
-}
-
 void *mem_zeroed(size_t count, size_t item_size)
 {
     void *items = calloc(size_max(count, 1), size_max(item_size, 1));
     if (!items)
         mem_exhausted();
-    prefer_huge_pages(items, count * item_size);
     return items;
 }
 
@@ -49,7 +27,6 @@ void *mem_resize(void *items, size_t count, size_t item_size)
     void *resized = realloc(items, bytes ? bytes : 1);
     if (!resized)
         mem_exhausted();
-    prefer_huge_pages(resized, bytes);
     return resized;
 }
 
