@@ -40,12 +40,9 @@ void analysis_prepare(struct analysis *analysis, const enum quantity *quantities
     struct plan plan = {.analysis = analysis};
     for (size_t i = 0; i < count; i++)
         add_task(&plan, quantities[i], DEPTH_RANKS);
-    for (size_t i = 0, ranked = plan.count; i < ranked; i++) {
-        const struct quantity_info *info = quantity_info(plan.order[i]);
-        if (info->derivation != NOT_DERIVED) {
-            add_task(&plan, info->left, DEPTH_SUMS);
-            add_task(&plan, info->right, DEPTH_SUMS);
-        }
+    for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
+        if (quantity_info(quantity)->kind != QUANTITY_LEVEL)
+            add_task(&plan, quantity, DEPTH_SUMS);
     }
     parallel_for(plan.count, run_task, &plan);
 }

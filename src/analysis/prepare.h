@@ -5,8 +5,8 @@
 #include "analysis/analysis.h"
 
 /*
- * The ranks of these quantities, and the sums of those that they are derived from. It changes no
- * figure, and does nothing where the rows are few or the work may have to be interrupted.
+ * The ranks of these quantities, and the sums of all that have totals. It changes no figure, and
+ * does nothing where the rows are few or the work may have to be interrupted.
  */
 void analysis_prepare(struct analysis *analysis, const enum quantity *quantities, size_t count);
 

@@ -3,6 +3,9 @@
 #include <math.h>
 
 #include "base/mem.h"
+#include "base/parallel.h"
+
+enum { BLOCKS_PER_SHARE = 512 };
 
 static double seconds_into(const struct run *run, int64_t time_ns)
 {
@@ -101,23 +104,47 @@ static void raise_maxima(const struct run *run, enum quantity quantity, struct r
     }
 }
 
+static void find_peaks(const struct run *run, enum quantity quantity, size_t block, double *peaks)
+{
+    double *maxima = &peaks[block * lane_count(run)];
+    for (size_t lane = 0; lane < lane_count(run); lane++)
+        maxima[lane] = -1;
+    raise_maxima(run, quantity, block_rows(run, block), maxima);
+}
+
+struct peak_search {
+    const struct run *run;
+    enum quantity quantity;
+    double *peaks;
+};
+
+static void search_share(void *context, size_t share)
+{
+    const struct peak_search *search = context;
+    size_t end = size_min((share + 1) * BLOCKS_PER_SHARE, block_count(search->run));
+    for (size_t block = share * BLOCKS_PER_SHARE; block < end; block++)
+        find_peaks(search->run, search->quantity, block, search->peaks);
+}
+
 /* NULL if interrupted; the next call goes on from there. */
 static const double *peaks_of(struct analysis *analysis, enum quantity quantity)
 {
     const struct run *run = analysis->run;
     struct peaks *peaks = &analysis->peaks[quantity];
-    size_t lanes = lane_count(run);
+    size_t blocks = block_count(run);
     if (!peaks->values)
-        peaks->values = mem_resize(NULL, block_count(run) * lanes, sizeof(double));
-    while (peaks->blocks_done < block_count(run) && !analysis->interrupted) {
-        double *maxima = &peaks->values[peaks->blocks_done * lanes];
-        for (size_t lane = 0; lane < lanes; lane++)
-            maxima[lane] = -1;
-        raise_maxima(run, quantity, block_rows(run, peaks->blocks_done++), maxima);
+        peaks->values = mem_resize(NULL, blocks * lane_count(run), sizeof(double));
+    if (!analysis->interrupt && peaks->blocks_done == 0) {
+        parallel_for((blocks + BLOCKS_PER_SHARE - 1) / BLOCKS_PER_SHARE, search_share,
+                     &(struct peak_search){run, quantity, peaks->values});
+        peaks->blocks_done = blocks;
+    }
+    while (peaks->blocks_done < blocks && !analysis->interrupted) {
+        find_peaks(run, quantity, peaks->blocks_done++, peaks->values);
         analysis->interrupted =
             interrupted_at(analysis->interrupt, peaks->blocks_done * RECORDS_BLOCK);
     }
-    return peaks->blocks_done == block_count(run) ? peaks->values : NULL;
+    return peaks->blocks_done == blocks ? peaks->values : NULL;
 }
 
 /* Of the generation, in `count` sets of maxima that lie end to end. */

@@ -26,7 +26,8 @@ static void *work_through(void *opaque)
 void parallel_for(size_t count, void (*task)(void *context, size_t index), void *context)
 {
     struct queue queue = {task, context, count, 0};
-    size_t processors = (size_t)int_clamp((int)sysconf(_SC_NPROCESSORS_ONLN), 1, THREADS_MAX);
+    size_t processors =
+        count < 2 ? 1 : (size_t)int_clamp((int)sysconf(_SC_NPROCESSORS_ONLN), 1, THREADS_MAX);
     pthread_t helpers[THREADS_MAX];
     size_t started = 0;
     while (started + 1 < size_min(count, processors) &&
