@@ -61,6 +61,15 @@ def debug_stats(path: Path, scale: float) -> None:
     write(path, draw(rng, pool, int(500_000 * scale)))
 
 
+def prefixed_stats(path: Path, scale: float) -> None:
+    """The same, as docker logs --timestamps shows it."""
+    debug_stats(path, scale / 2)
+    lines = iter(path.read_text().splitlines(keepends=True))
+    write(path, (f"2026-{second[:5]}T{second[6:]}.{step}00000000Z {line}"
+                 for second in itertools.islice(logcat_seconds(), int(100_000 * scale))
+                 for step, line in zip(range(10), lines)))
+
+
 def ghc_trace_lines(rng: random.Random, count: int) -> Iterator[str]:
     yield ("    Alloc    Copied     Live     GC     GC      TOT      TOT  Page Flts\n"
            "    bytes     bytes     bytes   user   elap     user     elap\n")
@@ -150,7 +159,7 @@ def eventlog(path: Path, scale: float) -> None:
 
 def snapshot(path: Path, scale: float) -> None:
     """Julia's own heap is nearly all of the usual size, so there is no smaller one."""
-    sessions = 20_000 + int(400_000 * (scale - 1))
+    sessions = 20_000 + int(510_000 * (scale - 1))
     output_of("julia", "--startup-file=no", HERE / "programs/snapshot.jl", path, str(sessions))
 
 

@@ -97,6 +97,8 @@ JOBS = [
         rounds_factor=2),
     Job("debug-stats", inputs.debug_stats, 90e6, awks("^gc: done", "$7", "pause.total"), FASTER,
         rounds_factor=2),
+    Job("prefixed", inputs.prefixed_stats, 75e6, awks("gc: done", "$8", "pause.total"), FASTER,
+        scales=(), rounds_factor=2),
     Job("small", inputs.small, 60e3, target=Target(most_s=0.010), scales=(), rounds_factor=20),
     Job("many-runs", inputs.many_runs, 25e6),
 ]

@@ -121,7 +121,7 @@ class Benchmark:
         for scale in job.scales:
             path = self.input_of(job, scale)
             own = self.gcplot_on(job, path)
-            race([own], min(self.rounds, 3))
+            race([own], self.rounds if scale <= 1 else 1)
             size = path.stat().st_size
             print_row(job.name if scale == job.scales[0] else "", size_of(path),
                       seconds(own.median_s), f"{size / own.median_s / 1e6:,.0f} MB/s",
