@@ -275,7 +275,7 @@ const struct format ghc_summary_format = {
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"allocated in the heap", "copied during GC", "bytes maximum",
                                       "total memory in use", " colls,", " syncs,", "concurrent,",
-                                      ", using -N", "s elapsed", NULL},
+                                      ", using -N", "s elapsed)", NULL},
     .feed = feed,
     .finish = finish,
 };
