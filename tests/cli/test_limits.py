@@ -41,6 +41,7 @@ def test_deep_json():
     assert status == 2 and "256 deep" in messages
 
 
+@pytest.mark.skipif(is_instrumented(), reason="takes a minute under the sanitizers")
 def test_too_many_runs():
     status, report, messages = capped(stats_csv([(0, 0.001)]) * 100_001, memory_mib=1024)
     assert (status, report) == (2, b"") and "100,000 runs" in messages
