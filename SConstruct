@@ -3,7 +3,8 @@ import os
 import shlex
 import sys
 
-import shipping
+sys.path.insert(0, Dir("src/packaging").abspath)
+import shipping  # noqa: E402
 
 EnsureSConsVersion(4, 0)
 

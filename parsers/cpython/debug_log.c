@@ -70,7 +70,7 @@ static void open_row(struct state *state, int generation, int64_t start_ns, stru
 static const struct waiting *claim_objects(struct state *state)
 {
     struct waiting *newest = NULL;
-    for (size_t i = state->open.count; i-- > 0;) {
+    for (size_t i = state->open.count; state->run && i-- > 0;) {
         struct waiting *each = &state->open.items[i];
         const uint8_t *generations = state->run->records.generations;
         if (each->has_objects)

@@ -7,10 +7,10 @@
 struct option {
     const char *heading; /* starts a group in --help; or NULL */
     const char *name;    /* without its dashes */
-    char letter;         /* or NUL */
     const char *value;   /* its name in --help; NULL for a switch */
-    unsigned commands;   /* that take it; 0 for all */
     const char *help;
+    unsigned commands; /* that take it; 0 for all */
+    char letter;       /* or NUL */
 
     /* One of these two. set's message follows "--name: ". */
     bool (*set)(struct options *options, const char *value, struct error *err);

@@ -5,8 +5,12 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any, Mapping, Optional, Sequence, Union
 
-from SCons.Errors import UserError
+from SCons.Errors import UserError  # type: ignore[import]
+
+Nodes = Sequence[Any]
+Settings = Mapping[str, str]
 
 CONTROL = """\
 Package: gcplot
@@ -24,7 +28,7 @@ Description: garbage collector statistics in the terminal
 """
 
 
-def output_of(*command, cwd=None):
+def output_of(*command: Union[str, Path], cwd: Optional[str] = None) -> str:
     try:
         return subprocess.run(command, cwd=cwd, check=True, text=True,
                               capture_output=True).stdout.strip()
@@ -34,7 +38,7 @@ def output_of(*command, cwd=None):
         raise UserError(f"{' '.join(map(str, command))}: {failure.stderr.strip()}") from None
 
 
-def places(program, zsh_folder="site-functions"):
+def places(program: str, zsh_folder: str = "site-functions") -> Mapping[str, str]:
     """Maps each path below the prefix to the file that goes there."""
     return {
         "bin/gcplot": program,
@@ -45,7 +49,7 @@ def places(program, zsh_folder="site-functions"):
     }
 
 
-def copy_below(prefix, files):
+def copy_below(prefix: Path, files: Mapping[str, str]) -> None:
     """Everyone can read the copies, whatever the umask."""
     umask = os.umask(0o022)
     try:
@@ -59,30 +63,30 @@ def copy_below(prefix, files):
         os.umask(umask)
 
 
-def install_prefix(env):
+def install_prefix(env: Settings) -> Path:
     # Shells leave the tilde of PREFIX=~/.local alone unless they are bash.
     prefix, stage = os.path.expanduser(env["PREFIX"]), os.path.expanduser(env["DESTDIR"])
     return Path(stage, prefix.lstrip("/")) if stage else Path(prefix or "/")
 
 
-def install(target, source, env):
+def install(target: Nodes, source: Nodes, env: Settings) -> None:
     try:
         copy_below(install_prefix(env), places(source[0].path))
     except PermissionError as failure:
         raise UserError(f"cannot write {failure.filename}: use sudo, or PREFIX=~/.local") from None
 
 
-def uninstall(target, source, env):
-    for place in places(None):
+def uninstall(target: Nodes, source: Nodes, env: Settings) -> None:
+    for place in places(""):
         (install_prefix(env) / place).unlink(missing_ok=True)
 
 
-def make_tarball(target, source, env):
+def make_tarball(target: Nodes, source: Nodes, env: Settings) -> None:
     """Of the last commit, so that nothing private or half done is shipped."""
     output_of("git", "archive", f"--prefix=gcplot-{env['VERSION']}/", "-o", target[0].path, "HEAD")
 
 
-def maintainer(env):
+def maintainer(env: Settings) -> str:
     if env["MAINTAINER"]:
         return env["MAINTAINER"]
     if not os.path.exists(".git"):
@@ -90,7 +94,7 @@ def maintainer(env):
     return output_of("git", "log", "-1", "--format=%cn <%ce>")
 
 
-def library_packages(program):
+def library_packages(program: Path) -> str:
     with tempfile.TemporaryDirectory() as folder:
         # dpkg-shlibdeps insists on a source tree.
         Path(folder, "debian").mkdir()
@@ -98,11 +102,11 @@ def library_packages(program):
         return output_of("dpkg-shlibdeps", "-O", program, cwd=folder).split("=", 1)[1]
 
 
-def debian_architecture():
+def debian_architecture() -> str:
     return output_of("dpkg", "--print-architecture")
 
 
-def make_deb(target, source, env):
+def make_deb(target: Nodes, source: Nodes, env: Settings) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         root.chmod(0o755)
