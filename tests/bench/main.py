@@ -73,10 +73,11 @@ def disagreements(path: Path, answers: Answers) -> list[str]:
 
 
 class Benchmark:
-    def __init__(self, scratch: Path, rounds: int, keeps_inputs: bool) -> None:
+    def __init__(self, scratch: Path, rounds: int, keeps_inputs: bool, large: bool) -> None:
         self.scratch = scratch
         self.rounds = rounds
         self.keeps_inputs = keeps_inputs
+        self.large = large
         self.all_agree = True
 
     def input_of(self, job: Job, scale: float = 1) -> Path:
@@ -118,7 +119,7 @@ class Benchmark:
                       f"**{'; '.join(faults)}**" if faults else "same answers")
 
     def scale(self, job: Job) -> None:
-        for scale in job.scales:
+        for scale in (each for each in job.scales if each <= 1 or self.large):
             path = self.input_of(job, scale)
             own = self.gcplot_on(job, path)
             race([own], self.rounds if scale <= 1 else 1)
@@ -151,6 +152,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--only", choices=["peers", "browser", "scaling"], action="append",
                         help="print this table and not the others; repeatable")
     parser.add_argument("--rounds", type=int, default=5, help="timed runs of each program")
+    parser.add_argument("--large", action="store_true",
+                        help="also scale to ten times the size, which needs 20 GB of free disk")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
                         help="keep the inputs here, and use those that are here already")
     arguments = parser.parse_args()
@@ -170,7 +173,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="gcplot-bench-") as temporary:
         scratch = (arguments.keep or Path(temporary)).resolve()
         scratch.mkdir(parents=True, exist_ok=True)
-        benchmark = Benchmark(scratch, arguments.rounds, bool(arguments.keep))
+        benchmark = Benchmark(scratch, arguments.rounds, bool(arguments.keep), arguments.large)
         if "peers" in tables:
             print_heading("Against peers", "Job", "Input", "Program", "Time", "Peak memory",
                           "Time ratio", "Memory ratio", "Result")
