@@ -216,12 +216,11 @@ static struct value from_records(struct analysis *analysis, struct metric metric
             number = fmin(number, limit.number);
     }
     /* A time that was rounded to 0 is only a lower bound, as is a sum of mostly such. */
-    bool rounded_away =
-        run->resolution_ns && metric_unit(metric) == UNIT_SECONDS &&
-        quantity_is_stored(metric.quantity) &&
-        (metric.statistic == STAT_TOTAL ? number / (double)summary->count : number) <
-            (double)run->resolution_ns / 2e9 &&
-        (number == 0 || metric.statistic <= STAT_MEAN);
+    bool mostly_zero =
+        2 * round(summary->total * 1e9) < (double)summary->count * (double)run->resolution_ns;
+    bool rounded_away = run->resolution_ns && metric_unit(metric) == UNIT_SECONDS &&
+                        quantity_is_stored(metric.quantity) &&
+                        (metric.statistic <= STAT_MEAN ? mostly_zero : number == 0);
     bool guessed = run->generations_guessed && metric.generation != GEN_ALL;
     return (struct value){true,
                           guessed || rounded_away || may_lack_rows(analysis, metric.generation) ||

@@ -26,8 +26,11 @@ def check_sums(log):
         assert found[f"gen{generation}.collections"] == log.count(f"generation {generation}...")
     counts = re.findall(r"(\d+) unreachable, (\d+) uncollectable", log)
     assert found["collected.total"] == sum(int(dead) - int(kept) for dead, kept in counts)
-    assert found["pause.total"] == approx(sum(map(float, re.findall(r"([\d.]+)s elapsed", log))))
-    assert not {"pause.total", "collected.total", "collections"} & set(run["partial"])
+    steps = [round(float(pause) * 10000) for pause in re.findall(r"([\d.]+)s elapsed", log)]
+    assert found["pause.total"] == approx(sum(steps) / 10000)
+    assert not {"collected.total", "collections"} & set(run["partial"])
+    # On a fast machine most pauses print as 0.0000s, and their sum is then only a lower bound.
+    assert ("pause.total" in run["partial"]) == (2 * sum(steps) < len(steps))
 
 
 @pytest.mark.parametrize("name", ["2.7-uncollectable", "3.14.8", "3.14.4-incremental",
