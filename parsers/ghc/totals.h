@@ -45,11 +45,6 @@ enum ghc_total {
     TOTAL_COUNT,
 };
 
-static inline bool ghc_total_is_time(enum ghc_total total)
-{
-    return total >= TOTAL_INIT_CPU;
-}
-
 enum ghc_generation_total {
     GENERATION_COLLECTIONS,
     GENERATION_CPU,
