@@ -123,8 +123,8 @@ def embed(target, source, env):
 require(env, LIBRARIES)
 for hook in Glob("src/record/hooks/*.py") + Glob("src/record/hooks/*.jl"):
     env.Command(f"{out}/generated/{hook.name}.inc", hook, Action(embed, "embed $SOURCE"))
-sources = sorted(Glob("src/*/*.c") + Glob("plot/*.c") + Glob("parsers/*.c") + Glob("parsers/*/*.c"),
-                 key=str)
+FOLDERS = ["src/*", "src/*/*", "plot", "parsers", "parsers/*"]
+sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")), key=str)
 main = File("src/cli/main.c")
 library = env.StaticLibrary(f"{out}/gcplot", objects(env, [s for s in sources if s != main]))
 main_env = env.Clone()

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "analysis/budget_diff.h"
+#include "analysis/budget/budget_diff.h"
 #include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/console.h"

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_CLI_SIDES_H
 #define GCPLOT_CLI_SIDES_H
 
-#include "analysis/pairing.h"
+#include "analysis/compare/pairing.h"
 #include "cli/choose.h"
 #include "cli/load.h"
 

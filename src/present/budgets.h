@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_BUDGETS_H
 #define GCPLOT_PRESENT_BUDGETS_H
 
-#include "analysis/budget.h"
+#include "analysis/budget/budget.h"
 #include "present/page.h"
 
 /* Adds nothing where there are no budgets. */

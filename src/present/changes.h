@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_CHANGES_H
 #define GCPLOT_PRESENT_CHANGES_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 
 /* What was gained always stands next to what was paid. */
 enum aspect { ASPECT_COST, ASPECT_MEMORY, ASPECT_WALL, ASPECT_LONGEST, ASPECT_COUNT };

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_DIFF_H
 #define GCPLOT_PRESENT_DIFF_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "present/heap.h"
 
 /* Of several comparisons: an overview, and then in full the one that changed most. */

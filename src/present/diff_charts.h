@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_DIFF_CHARTS_H
 #define GCPLOT_PRESENT_DIFF_CHARTS_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "present/page.h"
 
 /* The single collections of all repeats, where both sides list them; then run by run. */

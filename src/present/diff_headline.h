@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_DIFF_HEADLINE_H
 #define GCPLOT_PRESENT_DIFF_HEADLINE_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "present/page.h"
 
 /* Appends "GC time down 92%, heap up 14 times; wall time down 39%." */

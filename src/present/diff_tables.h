@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_DIFF_TABLES_H
 #define GCPLOT_PRESENT_DIFF_TABLES_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "present/page.h"
 
 /* Base, new, change and verdict, the figures that matter first. */

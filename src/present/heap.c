@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/heap_paths.h"
+#include "analysis/heap/heap_paths.h"
 #include "base/mem.h"
 #include "base/units.h"
 #include "present/heap_tables.h"

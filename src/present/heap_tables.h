@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PRESENT_HEAP_TABLES_H
 #define GCPLOT_PRESENT_HEAP_TABLES_H
 
-#include "analysis/heap_diff.h"
+#include "analysis/heap/heap_diff.h"
 #include "base/number.h"
 #include "plot/table.h"
 

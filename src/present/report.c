@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/findings.h"
+#include "analysis/findings/findings.h"
 #include "analysis/prepare.h"
 #include "present/distributions.h"
 #include "present/headline.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "analysis/findings.h"
+#include "analysis/findings/findings.h"
 #include "base/mem.h"
 #include "present/values.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/findings.h"
+#include "analysis/findings/findings.h"
 #include "report/json_budgets.h"
 #include "report/json_diff.h"
 #include "report/json_heap.h"

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_REPORT_JSON_BUDGETS_H
 #define GCPLOT_REPORT_JSON_BUDGETS_H
 
-#include "analysis/budget.h"
+#include "analysis/budget/budget.h"
 #include "report/json_writer.h"
 
 /* Writes the key and its array. A run that cannot answer a rule has no entry for it. */

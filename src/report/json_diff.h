@@ -2,7 +2,7 @@
 #ifndef GCPLOT_REPORT_JSON_DIFF_H
 #define GCPLOT_REPORT_JSON_DIFF_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "present/heap.h"
 #include "report/json_writer.h"
 

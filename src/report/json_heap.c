@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "analysis/heap_diff.h"
-#include "analysis/heap_paths.h"
+#include "analysis/heap/heap_diff.h"
+#include "analysis/heap/heap_paths.h"
 
 /* A path can be as long as the heap is large. */
 enum { PATHS_MAX = 20 };

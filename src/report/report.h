@@ -2,8 +2,8 @@
 #ifndef GCPLOT_REPORT_REPORT_H
 #define GCPLOT_REPORT_REPORT_H
 
-#include "analysis/budget.h"
-#include "analysis/compare.h"
+#include "analysis/budget/budget.h"
+#include "analysis/compare/compare.h"
 #include "plot/write_text.h"
 #include "present/heap.h"
 

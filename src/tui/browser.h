@@ -5,7 +5,7 @@
 #ifndef GCPLOT_TUI_BROWSER_H
 #define GCPLOT_TUI_BROWSER_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "plot/grid.h"
 #include "present/heap.h"
 

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_TUI_HEAP_LEVEL_H
 #define GCPLOT_TUI_HEAP_LEVEL_H
 
-#include "analysis/heap_diff.h"
+#include "analysis/heap/heap_diff.h"
 
 enum level_kind { LEVEL_GROUPS, LEVEL_MEMBERS, LEVEL_OBJECT };
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "analysis/heap_paths.h"
+#include "analysis/heap/heap_paths.h"
 #include "base/mem.h"
 #include "base/units.h"
 #include "plot/shapes.h"

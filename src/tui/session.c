@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/findings.h"
+#include "analysis/findings/findings.h"
 #include "present/runs.h"
 
 static void forget_figures(struct session *session)

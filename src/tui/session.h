@@ -2,7 +2,7 @@
 #ifndef GCPLOT_TUI_SESSION_H
 #define GCPLOT_TUI_SESSION_H
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "present/heap.h"
 #include "present/timelines.h"
 

@@ -43,7 +43,7 @@ def test_every_quantity_is_described():
 
 
 def test_every_finding_is_described():
-    ids = set(re.findall(r'"([a-z]+(?:-[a-z]+)?)"', source("src/analysis/findings.c")))
+    ids = set(re.findall(r'"([a-z]+(?:-[a-z]+)?)"', source("src/analysis/findings/findings.c")))
     assert len(ids) > 10 and ids <= words(COMMANDS, "It Cm")
 
 

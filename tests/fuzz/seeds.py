@@ -83,7 +83,7 @@ TARGETS = {
                       b'[true,false,-1.5e3,"",[[]],{}]'], ["parsers/input/json.c"]),
     "budget": (lambda: [b"pause.max > 10ms\n1\n2", b"gen2.collections<=3\n0.5s\n",
                         b"full.freed.total >= +10%\n09:26:55\n09:27:00", b"gc_share < 15%"],
-               ["src/analysis/rule.c", "src/base/units.c", "src/model/*.c"]),
+               ["src/analysis/budget/rule.c", "src/base/units.c", "src/model/*.c"]),
 }
 
 

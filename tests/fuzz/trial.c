@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/budget_diff.h"
+#include "analysis/budget/budget_diff.h"
 #include "analysis/clip.h"
 #include "analysis/merge.h"
 #include "base/mem.h"

@@ -33,7 +33,7 @@ RESTRICTED = {
     "ncurses": (r"<(n?curses|term)\.h>", ("src/tui/",)),
     "printing": (r"\b(f?printf|f?puts|perror)\(", ("src/cli/", "src/tui/", "src/base/mem.c")),
     "asking for the runtime": (r"\bRUNTIME_(CPYTHON|GHC|ART|JULIA|V8)\b", (
-        "parsers/", "src/record/", "src/model/runtime.", "src/analysis/remedies.")),
+        "parsers/", "src/record/", "src/model/runtime.", "src/analysis/findings/remedies.")),
 }
 
 

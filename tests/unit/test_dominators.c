@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "analysis/heap_groups.h"
-#include "analysis/heap_paths.h"
+#include "analysis/heap/heap_groups.h"
+#include "analysis/heap/heap_paths.h"
 #include "base/mem.h"
 #include "base/number.h"
 

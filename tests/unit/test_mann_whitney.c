@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "analysis/mann_whitney.h"
+#include "analysis/compare/mann_whitney.h"
 #include "unit.h"
 
 static int compare_doubles(const void *left, const void *right)

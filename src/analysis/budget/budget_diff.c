@@ -1,0 +1,71 @@
+#include "analysis/budget/budget_diff.h"
+
+/* What the repeats say together, and how many of them could not say anything. */
+static struct reading read_repeats(const struct rule *rule, const struct repeats *repeats,
+                                   size_t *silent_count)
+{
+    struct reading all = {0};
+    size_t answered = 0;
+    size_t cut_off = 0;
+    for (size_t i = 0; i < repeats->runs.count; i++) {
+        struct analysis analysis;
+        analysis_init(&analysis, repeats->runs.items[i]);
+        struct reading one = budget_read(rule, &analysis);
+        analysis_free(&analysis);
+        if (one.answer == ANSWER_NONE)
+            continue;
+        answered++;
+        cut_off += one.cut_off;
+        all.partial |= one.partial;
+        if (one.answer > all.answer)
+            all.answer = one.answer;
+    }
+    const struct spread *spread = repeats_find(repeats, rule->metric);
+    all.value = spread && all.answer == ANSWER_VALUE ? spread_median(spread) : 0;
+    /* A median stands on its own only while most of its runs are whole. */
+    all.cut_off = cut_off > 0 && 2 * cut_off >= answered;
+    *silent_count += repeats->runs.count - answered;
+    return all;
+}
+
+static void fill_check(struct budgets *budgets, struct check *check,
+                       const struct comparison *comparison)
+{
+    const struct rule *rule = check->rule;
+    size_t silent_count = 0;
+    size_t silent_in_base = 0;
+    struct reading base = read_repeats(rule, comparison->base, &silent_in_base);
+    check->reading = read_repeats(rule, comparison->new, &silent_count);
+    if (rule->relative) {
+        silent_count += silent_in_base;
+        check->reading.partial |= base.partial;
+        check->reading.cut_off |= base.cut_off;
+        if (base.answer == ANSWER_NONE)
+            check->reading.answer = ANSWER_NONE;
+    }
+    /* Pauses of a generation that the base never collected are a rise from 0. */
+    if (base.answer != ANSWER_NONE && check->reading.answer == ANSWER_VALUE) {
+        const struct difference *difference = comparison_find(comparison, rule->metric);
+        check->verdict = verdict_name(difference ? difference->verdict : VERDICT_UNTESTED);
+        check->base = base.value;
+        check->change = relative_change(base.value, check->reading.value);
+    }
+    if (silent_count && check->reading.answer != ANSWER_NONE)
+        strings_push(&budgets->messages,
+                     string_printf("%s: budget '%s' leaves out %s without the metric",
+                                   check->subject, rule->text,
+                                   format_plural((double)silent_count, "run").text));
+}
+
+void budgets_check_diff(struct budgets *budgets, const struct diff *diff)
+{
+    budgets_begin(budgets, diff->count);
+    budgets->compared = true;
+    for (size_t c = 0; c < budgets->check_count; c++) {
+        struct check *check = &budgets->checks[c];
+        const struct comparison *comparison = &diff->comparisons[check->index];
+        check->subject = comparison_name(diff, comparison);
+        fill_check(budgets, check, comparison);
+    }
+    budgets_conclude(budgets);
+}

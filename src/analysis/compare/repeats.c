@@ -1,0 +1,134 @@
+#include "analysis/compare/repeats.h"
+
+#include <stdlib.h>
+
+#include "analysis/analysis.h"
+#include "analysis/merge.h"
+#include "base/mem.h"
+
+static int compare_executions(const void *left, const void *right)
+{
+    const struct run *a = *(struct run *const *)left;
+    const struct run *b = *(struct run *const *)right;
+    if (a->execution != b->execution)
+        return a->execution < b->execution ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static bool pool_executions(struct repeats *repeats, const struct run_list *runs, struct error *err)
+{
+    struct run **sorted = mem_copy(runs->items, runs->count, sizeof(struct run *));
+    qsort(sorted, runs->count, sizeof(struct run *), compare_executions);
+    for (size_t first = 0, end = 0; first < runs->count; first = end) {
+        while (end < runs->count && sorted[end]->execution == sorted[first]->execution)
+            end++;
+        struct run_list processes = {.items = sorted + first, .count = end - first};
+        struct run *run = processes.count == 1 ? sorted[first] : runs_merge(&processes, err);
+        if (!run)
+            break;
+        if (processes.count > 1)
+            run_list_push(&repeats->pools, run);
+        run_list_push(&repeats->runs, run);
+    }
+    free(sorted);
+    return !failed(err);
+}
+
+/* The order of metric_next, in which single figures come first. */
+static int place_of(struct metric metric)
+{
+    int quantity = ((int)metric.quantity + QUANTITY_COUNT - Q_COLLECTIONS) % QUANTITY_COUNT;
+    return (metric.generation * QUANTITY_COUNT + quantity) * STATISTIC_COUNT +
+           (int)metric.statistic;
+}
+
+static int compare_figures(const void *left, const void *right)
+{
+    const struct figure *a = left;
+    const struct figure *b = right;
+    int order = place_of(a->metric) - place_of(b->metric);
+    return order ? order : (a->value > b->value) - (a->value < b->value);
+}
+
+static void gather_spreads(struct repeats *repeats, struct figures *all)
+{
+    if (all->count == 0)
+        return;
+    qsort(all->items, all->count, sizeof *all->items, compare_figures);
+    repeats->values = mem_resize(NULL, all->count, sizeof(double));
+    size_t capacity = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const struct figure *figure = &all->items[i];
+        if (i == 0 || !metric_same(figure->metric, figure[-1].metric)) {
+            repeats->spreads = mem_grow(repeats->spreads, &capacity, repeats->spread_count + 1,
+                                        sizeof *repeats->spreads);
+            repeats->spreads[repeats->spread_count++] =
+                (struct spread){.metric = figure->metric, .values = repeats->values + i};
+        }
+        struct spread *spread = &repeats->spreads[repeats->spread_count - 1];
+        spread->count++;
+        spread->partial |= figure->partial;
+        repeats->values[i] = figure->value;
+    }
+}
+
+bool repeats_init(struct repeats *repeats, const struct run_list *runs, struct error *err)
+{
+    *repeats = (struct repeats){0};
+    if (runs->count && !pool_executions(repeats, runs, err))
+        return false;
+    struct figures all = {0};
+    for (size_t i = 0; i < repeats->runs.count; i++) {
+        struct analysis analysis;
+        analysis_init(&analysis, repeats->runs.items[i]);
+        analysis_list(&analysis, &all);
+        repeats->cut_off_count += analysis.run->cut_off;
+        repeats->wall_is_span |= analysis_value(&analysis, metric_plain(Q_WALL)).known &&
+                                 analysis_wall_is_span(&analysis);
+        analysis_free(&analysis);
+    }
+    gather_spreads(repeats, &all);
+    figures_free(&all);
+    return true;
+}
+
+void repeats_free(struct repeats *repeats)
+{
+    run_list_free(&repeats->runs);
+    run_list_destroy(&repeats->pools);
+    free(repeats->spreads);
+    free(repeats->values);
+    *repeats = (struct repeats){0};
+}
+
+static int compare_with_spread(const void *metric, const void *spread)
+{
+    return place_of(*(const struct metric *)metric) -
+           place_of(((const struct spread *)spread)->metric);
+}
+
+const struct spread *repeats_find(const struct repeats *repeats, struct metric metric)
+{
+    if (repeats->spread_count == 0)
+        return NULL;
+    return bsearch(&metric, repeats->spreads, repeats->spread_count, sizeof *repeats->spreads,
+                   compare_with_spread);
+}
+
+double spread_median(const struct spread *spread)
+{
+    return spread->values[(spread->count - 1) / 2] / 2 + spread->values[spread->count / 2] / 2;
+}
+
+const struct run *repeats_snapshot(const struct repeats *repeats)
+{
+    struct metric metric = metric_plain(Q_SNAPSHOT_SIZE);
+    const struct spread *sizes = repeats_find(repeats, metric);
+    for (size_t i = 0; sizes && i < repeats->runs.count; i++) {
+        const struct run *run = repeats->runs.items[i];
+        const struct figure *size = figures_find(&run->totals, metric);
+        if (run->snapshot && size && size->value == sizes->values[(sizes->count - 1) / 2])
+            return run;
+    }
+    return NULL;
+}

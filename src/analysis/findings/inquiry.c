@@ -1,0 +1,176 @@
+#include "analysis/findings/inquiry.h"
+
+#include <math.h>
+
+#include "analysis/timeline.h"
+#include "base/mem.h"
+
+bool inquiry_is_major(const struct inquiry *inquiry, size_t row)
+{
+    return inquiry->oldest == GEN_ALL || inquiry->run->records.generations[row] == inquiry->oldest;
+}
+
+bool inquiry_follows_major(const struct inquiry *inquiry, size_t row)
+{
+    return row > 0 && !inquiry->run->sampled && inquiry_is_major(inquiry, row - 1) &&
+           !inquiry_is_major(inquiry, row);
+}
+
+/* Nothing marks the collections of a shutdown, but they are major ones and come last. */
+static void find_exit(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    inquiry->exit_row = run->records.count;
+    if (run->without_exit || run->cut_off || inquiry->habits->exit_collections == 0)
+        return;
+    if (run->pooled_count > 1) {
+        inquiry->exits_hidden = run->records.count > 0;
+        return;
+    }
+    for (int left = inquiry->habits->exit_collections;
+         left > 0 && inquiry->exit_row > 0 && inquiry_is_major(inquiry, inquiry->exit_row - 1);
+         left--)
+        inquiry->exit_row--;
+}
+
+/* A warm-up is short, both by the clock and beside the rest of the run. */
+static void find_warm_up(struct inquiry *inquiry)
+{
+    enum { LONGEST_S = 5 };
+    const struct run *run = inquiry->run;
+    if (!run_has_time_axis(run) || run->pooled_count || run->sampled || run->rows_skipped ||
+        analysis_wall_is_span(inquiry->analysis))
+        return;
+    size_t count = timeline_rows_before(run, fmin(timeline_span(run).high / 3, LONGEST_S));
+    double paused_s = 0;
+    for (size_t row = 0; row < size_min(count, inquiry->exit_row); row++)
+        paused_s += records_value(&run->records, Q_PAUSE, row);
+    if (paused_s > 0.9 * inquiry_total(inquiry, GEN_ALL, Q_PAUSE))
+        inquiry->warm_up_rows = count;
+}
+
+void inquiry_init(struct inquiry *inquiry, struct analysis *analysis)
+{
+    const struct run *run = analysis->run;
+    *inquiry = (struct inquiry){
+        .analysis = analysis,
+        .run = run,
+        .habits = runtime_info(run->runtime),
+        .oldest = run->generation_count ? run->generation_count - 1 : GEN_ALL,
+    };
+    find_exit(inquiry);
+    find_warm_up(inquiry);
+}
+
+void inquiry_free(struct inquiry *inquiry)
+{
+    for (size_t i = 0; i < FINDING_KIND_COUNT; i++)
+        buf_free(&inquiry->evidence[i].message);
+}
+
+struct buf *inquiry_report(struct inquiry *inquiry, enum finding_kind kind, enum quantity quantity,
+                           size_t row)
+{
+    struct evidence *evidence = &inquiry->evidence[kind];
+    evidence->quantity = quantity;
+    evidence->row = row;
+    inquiry->checked = true;
+    return &evidence->message;
+}
+
+double inquiry_figure(struct inquiry *inquiry, struct metric metric)
+{
+    struct value value = analysis_value(inquiry->analysis, metric);
+    return value.known ? value.number : NAN;
+}
+
+double inquiry_total(struct inquiry *inquiry, int generation, enum quantity quantity)
+{
+    const struct records *records = &inquiry->run->records;
+    bool counts = quantity == Q_COLLECTIONS;
+    struct value total = analysis_value(
+        inquiry->analysis, metric_of(generation, quantity, counts ? STAT_NONE : STAT_TOTAL));
+    if (!total.known || total.partial)
+        return NAN;
+    if (generation != GEN_ALL && generation != inquiry->oldest)
+        return total.number;
+    for (size_t row = inquiry->exit_row; row < records->count; row++)
+        total.number -= counts ? 1 : fmax(records_value(records, quantity, row), 0);
+    return fmax(total.number, 0);
+}
+
+double inquiry_nursery(struct inquiry *inquiry)
+{
+    double stated = inquiry_figure(inquiry, metric_plain(Q_NURSERY));
+    if (!isnan(stated))
+        return stated;
+    return inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED) /
+           inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS);
+}
+
+struct label inquiry_collections(const struct inquiry *inquiry, int generation)
+{
+    if (generation == GEN_ALL)
+        return label_printf("collections");
+    return label_printf("%s collections", generation_name(generation, inquiry->run->naming).text);
+}
+
+struct label inquiry_place(const struct inquiry *inquiry, size_t row)
+{
+    double x = timeline_x(inquiry->run, row);
+    if (!run_has_time_axis(inquiry->run))
+        return label_printf("in collection %s", format_count(x).text);
+    if (x <= 0)
+        return label_printf("at the start");
+    return label_printf("%s into the run", format_value(x, UNIT_SECONDS).text);
+}
+
+struct label format_share(double share)
+{
+    if (share > 0 && share < 0.001)
+        return label_printf("under 0.1%%");
+    if (share > 0.999 && share < 1)
+        return label_printf("over 99.9%%");
+    bool near_an_end = (share > 0 && share < 0.01) || (share > 0.99 && share < 1);
+    return label_printf("%.*f%%", near_an_end ? 1 : 0, share * 100);
+}
+
+bool inquiry_next_block(struct inquiry *inquiry, struct rows *block)
+{
+    struct analysis *analysis = inquiry->analysis;
+    block->first += block->count;
+    block->count = size_min(RECORDS_BLOCK, inquiry->exit_row - block->first);
+    if (interrupted_at(analysis->interrupt, block->first - block->first % RECORDS_BLOCK))
+        analysis->interrupted = true;
+    return block->count > 0 && !analysis->interrupted;
+}
+
+struct excess inquiry_excess(struct inquiry *inquiry, enum quantity quantity, int generation,
+                             double limit)
+{
+    const struct records *records = &inquiry->run->records;
+    struct excess excess = {0, NO_ROW, NO_ROW};
+    double raw_limit = quantity_to_raw(quantity, limit);
+    double worst = raw_limit;
+    double values[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(records, quantity, block, values);
+        for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+            bool wanted = generation == GEN_ALL || records->generations[row] == generation;
+            bool exceeds = wanted & (values[i] > raw_limit);
+            excess.count += exceeds;
+            excess.last_row = exceeds ? row : excess.last_row;
+            if (values[i] > worst && wanted) {
+                worst = values[i];
+                excess.worst_row = row;
+            }
+        }
+    }
+    return excess;
+}
+
+size_t inquiry_row_near(const struct inquiry *inquiry, const struct mark *mark)
+{
+    size_t count = inquiry->run->records.count;
+    return count ? size_min(size_max(mark->row, 1), count) - 1 : NO_ROW;
+}

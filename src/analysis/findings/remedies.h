@@ -1,0 +1,10 @@
+/* What to try for each finding. This is the one part of the analysis that tells runtimes apart. */
+#ifndef GCPLOT_ANALYSIS_REMEDIES_H
+#define GCPLOT_ANALYSIS_REMEDIES_H
+
+#include "analysis/findings/inquiry.h"
+
+/* NULL, whatever the traits, if the finding means nothing for that runtime. */
+const char *remedy_for(enum finding_kind kind, enum runtime runtime, unsigned traits);
+
+#endif

@@ -1,0 +1,177 @@
+/*
+ * Findings about what sets collections off, and what they free. The records may be a sample of the
+ * slow and the explicit ones, so counts are taken as lower bounds and shares are never enough.
+ */
+#include <math.h>
+
+#include "analysis/findings/inquiry.h"
+#include "analysis/timeline.h"
+
+struct requests {
+    size_t count;
+    size_t first_row;
+    size_t last_row;
+    double freed; /* NaN if some do not tell */
+};
+
+/* The number of the cause that stands for a request by the program. */
+static bool find_explicit_cause(const struct intern *names, uint64_t *cause)
+{
+    for (uint32_t number = 0; number < names->count; number++) {
+        if (text_contains_nocase(intern_text(names, number), "explicit")) {
+            *cause = number;
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct requests count_requests(struct inquiry *inquiry, uint64_t explicit_cause)
+{
+    const struct records *records = &inquiry->run->records;
+    struct requests requests = {0};
+    double freed[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(records, Q_FREED, block, freed);
+        for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+            uint64_t cause = 0;
+            if (!column_get(&records->tags[TAG_CAUSE], row, &cause) || cause != explicit_cause)
+                continue;
+            if (requests.count++ == 0)
+                requests.first_row = row;
+            requests.last_row = row;
+            requests.freed += freed[i];
+        }
+    }
+    return requests;
+}
+
+void find_explicit_gc(struct inquiry *inquiry)
+{
+    enum { FEWEST = 10, FEWEST_UNTIMED = 20, LONGEST_GAP_S = 30 };
+    const struct run *run = inquiry->run;
+    uint64_t cause = 0;
+    if (run->is_system || !find_explicit_cause(&run->records.tag_names, &cause))
+        return;
+    struct requests requests = count_requests(inquiry, cause);
+    double count = (double)requests.count;
+    bool timed = run_has_time_axis(run) && !run->pooled_count;
+    double fewest = (timed ? FEWEST : FEWEST_UNTIMED) * fmax((double)run->pooled_count, 1);
+    if (count < fewest || count < inquiry_figure(inquiry, metric_collections(GEN_ALL)) / 3)
+        return;
+    /* The system asks for one now and then, and an app in the background logs no others. */
+    double length_s = timeline_x(run, requests.last_row) - timeline_x(run, requests.first_row);
+    if (timed && length_s > LONGEST_GAP_S * (count - 1))
+        return;
+    struct buf *message = inquiry_report(inquiry, FINDING_EXPLICIT_GC, Q_FREED, requests.first_row);
+    buf_printf(message, "The program asked for %s collections", format_count(count).text);
+    if (timed && length_s > 0)
+        buf_printf(message, " in %s", format_value(length_s, UNIT_SECONDS).text);
+    buf_putc(message, '.');
+    if (requests.freed >= 0) {
+        buf_printf(message, " On average each freed %s.",
+                   format_value(requests.freed / count, UNIT_BYTES).text);
+    }
+}
+
+void find_large_objects(struct inquiry *inquiry)
+{
+    enum { FEWEST = 10 };
+    struct analysis *analysis = inquiry->analysis;
+    const struct summary *large = analysis_summary(analysis, Q_FREED_LARGE, GEN_ALL, DEPTH_SUMS);
+    if (!large || large->count < FEWEST || large->total - large->max < 64 * MIB)
+        return;
+    /* Without the largest, so that one big buffer that is dropped once decides nothing. */
+    const struct summary *all = analysis_summary(analysis, Q_FREED, GEN_ALL, DEPTH_SUMS);
+    if (!all || large->total > all->total ||
+        large->total - large->max < 0.4 * (all->total - large->max))
+        return;
+    buf_printf(inquiry_report(inquiry, FINDING_LARGE_OBJECTS, Q_FREED_LARGE, large->max_row),
+               "Large arrays and strings make up %s of what the %scollections freed: %s of %s.",
+               format_share(large->total / all->total).text, inquiry->run->sampled ? "logged " : "",
+               format_value(large->total, UNIT_BYTES).text,
+               format_value(all->total, UNIT_BYTES).text);
+}
+
+/* Some collections, the time that they lie in, and the garbage that they account for. */
+struct pace {
+    double count;
+    double length_s;
+    double bytes;
+    size_t row;
+};
+
+static bool is_churn(struct pace pace)
+{
+    return pace.count >= 30 && pace.length_s >= 10 && pace.count >= pace.length_s &&
+           pace.bytes >= pace.count * MIB;
+}
+
+static struct pace pace_of_rows(struct inquiry *inquiry, struct rows rows)
+{
+    const struct run *run = inquiry->run;
+    struct pace pace = {(double)rows.count, 0, 0, rows.first};
+    pace.length_s = timeline_x(run, rows.first + rows.count - 1) - timeline_x(run, rows.first);
+    if (rows.count == run->records.count) {
+        const struct summary *all =
+            analysis_summary(inquiry->analysis, Q_FREED, GEN_ALL, DEPTH_SUMS);
+        pace.bytes = all ? all->total : 0;
+        return pace;
+    }
+    for (size_t row = rows.first; row < rows.first + rows.count; row++)
+        pace.bytes += fmax(records_value(&run->records, Q_FREED, row), 0);
+    return pace;
+}
+
+/* The rows of the minute that holds the most collections. */
+static struct rows busiest_minute(struct inquiry *inquiry)
+{
+    const int64_t *starts_ns = inquiry->run->records.starts_ns;
+    struct rows busiest = {0, 1};
+    size_t first = 0;
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        for (size_t row = block.first; row < block.first + block.count; row++) {
+            while (starts_ns[row] - starts_ns[first] > 60 * NS_PER_S)
+                first++;
+            if (row - first >= busiest.count)
+                busiest = (struct rows){first, row - first + 1};
+        }
+    }
+    return busiest;
+}
+
+static struct pace pace_of_totals(struct inquiry *inquiry)
+{
+    /* A complete share shows that the counters and the clock cover the same stretch. */
+    struct value share = analysis_value(inquiry->analysis, metric_plain(Q_GC_SHARE));
+    if (!share.known || share.partial)
+        return (struct pace){0};
+    return (struct pace){inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS),
+                         inquiry_figure(inquiry, metric_plain(Q_WALL)),
+                         inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED), NO_ROW};
+}
+
+void find_churn(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    if ((inquiry->traits & TRAIT_HEAP_FULL) || inquiry_found(inquiry, FINDING_EXPLICIT_GC))
+        return;
+    struct pace pace = pace_of_totals(inquiry);
+    bool in_records = !is_churn(pace) && run_has_time_axis(run) && !run->pooled_count;
+    if (in_records)
+        pace = pace_of_rows(inquiry, records_all(&run->records));
+    if (in_records && !is_churn(pace)) {
+        pace = pace_of_rows(inquiry, busiest_minute(inquiry));
+        /* A shorter burst is a start-up, or one screen being loaded. */
+        if (pace.length_s < 30)
+            return;
+    }
+    if (!is_churn(pace))
+        return;
+    buf_printf(inquiry_report(inquiry, FINDING_CHURN, Q_FREED, pace.row),
+               "Garbage is made at %s: %s%s collections in %s, one every %s.",
+               format_value(pace.bytes / pace.length_s, UNIT_BYTES_PER_SECOND).text,
+               in_records && run->sampled ? "at least " : "", format_count(pace.count).text,
+               format_value(pace.length_s, UNIT_SECONDS).text,
+               format_value(pace.length_s / pace.count, UNIT_SECONDS).text);
+}

@@ -1,0 +1,265 @@
+/* The finding that what major collections leave behind keeps growing. */
+#include <math.h>
+
+#include "analysis/findings/inquiry.h"
+#include "analysis/findings/trend.h"
+#include "analysis/timeline.h"
+#include "base/mem.h"
+
+/*
+ * A heap that has stopped growing sets off no more major collections, so its plateau shows only as
+ * a silence after the last one. While it grows, no gap is this many times the one before.
+ */
+#define OVERDUE 2.5
+
+#define LEAST_BYTES (10 * MIB)
+
+/* What survived each major collection, or their mean in each interval. */
+struct retention {
+    enum quantity quantity;
+    const double *intervals; /* NULL where it comes from records */
+    bool timed;
+    struct trend trend;
+    size_t last;        /* the row or interval of the last value */
+    size_t before_last; /* and of the one before */
+};
+
+static void retain(struct retention *retention, size_t index, double value)
+{
+    trend_add(&retention->trend, index, value);
+    retention->before_last = retention->last;
+    retention->last = index;
+}
+
+/* Leaves out the last few major collections if the heap collapses in them, as it does at exit. */
+static size_t rows_before_collapse(const struct inquiry *inquiry, enum quantity quantity)
+{
+    enum { COLLAPSE_MAX = 4 };
+    const struct run *run = inquiry->run;
+    size_t end = inquiry->exit_row;
+    size_t left = COLLAPSE_MAX - size_min(run->records.count - end, COLLAPSE_MAX);
+    if (run->without_exit || run->cut_off)
+        return end;
+    double highest_after = NAN;
+    size_t row_after = end;
+    for (size_t row = end; row-- > 0;) {
+        if (!inquiry_is_major(inquiry, row))
+            continue;
+        double value = records_value(&run->records, quantity, row);
+        if (highest_after < value / 2)
+            end = row_after;
+        if (left-- == 0)
+            break;
+        highest_after = fmax(highest_after, value);
+        row_after = row;
+    }
+    return end;
+}
+
+static void read_records(struct inquiry *inquiry, struct retention *retention)
+{
+    const struct records *records = &inquiry->run->records;
+    size_t end = rows_before_collapse(inquiry, retention->quantity);
+    double values[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        if (inquiry->oldest != GEN_ALL &&
+            !memchr(records->generations + block.first, inquiry->oldest, block.count))
+            continue;
+        records_read(records, retention->quantity, block, values);
+        for (size_t i = 0, row = block.first; i < block.count && row < end; i++, row++) {
+            if (inquiry_is_major(inquiry, row) && !isnan(values[i]))
+                retain(retention, row, values[i]);
+        }
+    }
+}
+
+static void read_retention(struct inquiry *inquiry, struct retention *retention)
+{
+    const struct run *run = inquiry->run;
+    const enum quantity choices[] = {inquiry->habits->retention, Q_LIVE, Q_SURVIVORS};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (records_have(&run->records, choices[i])) {
+            retention->quantity = choices[i];
+            read_records(inquiry, retention);
+            return;
+        }
+    }
+    retention->quantity = Q_LIVE;
+    retention->intervals = intervals_find(&run->intervals, metric_of(GEN_ALL, Q_LIVE, STAT_MEAN));
+    for (size_t i = 0; retention->intervals && i < run->intervals.count; i++) {
+        if (!isnan(retention->intervals[i]))
+            retain(retention, i, retention->intervals[i]);
+    }
+}
+
+static bool is_timed(const struct run *run, const struct retention *retention)
+{
+    if (!retention->intervals)
+        return run_has_time_axis(run);
+    for (size_t i = 0; i < run->intervals.count; i++) {
+        if (run->intervals.ends_ns[i] == TIME_NONE)
+            return false;
+    }
+    return true;
+}
+
+/* Seconds into the run, or else the number of the collection or the sample. */
+static double x_of(const struct run *run, const struct retention *retention, size_t index)
+{
+    if (!retention->intervals)
+        return timeline_x(run, index);
+    return retention->timed ? (double)run->intervals.ends_ns[index] / 1e9 : (double)index + 1;
+}
+
+/* The most that minor collections can have added to the last major one's level, or NaN. */
+static double most_gained_since(struct inquiry *inquiry, size_t last, double level)
+{
+    const struct records *records = &inquiry->run->records;
+    struct rows after = {last + 1, inquiry->exit_row - last - 1};
+    if (records_have(records, Q_LIVE_BOUND))
+        return timeline_max(inquiry->analysis, Q_LIVE_BOUND, GEN_ALL, after) - level;
+    /* Where the live data is of a kind that gets copied, so is whatever joins it. */
+    if (!(records_value(records, Q_COPIED, last) >= level / 2))
+        return NAN;
+    double total = 0;
+    double copied[RECORDS_BLOCK];
+    for (struct rows block = {after.first, 0}; inquiry_next_block(inquiry, &block);) {
+        records_read(records, Q_COPIED, block, copied);
+        for (size_t i = 0; i < block.count; i++)
+            total += copied[i];
+    }
+    return total;
+}
+
+/* For a collector that runs after so many bytes, whose count is a better clock than time. */
+static bool lasts_by_count(struct inquiry *inquiry, const struct retention *retention,
+                           const struct trend_point *from)
+{
+    size_t last = retention->last;
+    size_t silence = inquiry->exit_row - last;
+    if (silence <= inquiry->exit_row / 4)
+        return true;
+    if ((double)silence > OVERDUE * (double)(last - retention->before_last))
+        return false;
+    double level = records_value(&inquiry->run->records, retention->quantity, last);
+    double expected = (level - from->value) * (double)silence / (double)(last - from->index);
+    return !(most_gained_since(inquiry, last, level) < 0.4 * expected);
+}
+
+/* Whether a rise from from_x to x leaves only a short rest, or what the exit can account for. */
+static bool is_near_the_end(const struct run *run, double from_x, double x, double exit_s)
+{
+    double end = timeline_span(run).high;
+    return end - x <= fmax((end - from_x) / 3, fmin((end - from_x) / 2, exit_s));
+}
+
+/* Objects are counted only in major collections, but the heap's size tells what came after. */
+static bool lasts_by_heap(const struct inquiry *inquiry, const struct retention *retention,
+                          const struct trend_point *from)
+{
+    const struct run *run = inquiry->run;
+    size_t final = inquiry->exit_row - 1;
+    double level = records_value(&run->records, Q_HEAP, retention->last);
+    double level_x = timeline_x(run, retention->last);
+    double pace = (level - records_value(&run->records, Q_HEAP, from->index)) / (level_x - from->x);
+    double gained = records_value(&run->records, Q_HEAP, final) - level;
+    /* Taking a heap apart at exit lasts several times as long as examining it. */
+    double exit_s = 10 * records_value(&run->records, Q_PAUSE, retention->last);
+    return pace > 0 && gained >= pace / 4 * (timeline_x(run, final) - level_x) &&
+           is_near_the_end(run, from->x, timeline_x(run, final),
+                           run_has_time_axis(run) && exit_s > 0 ? exit_s : 0);
+}
+
+static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *retention,
+                             const struct trend_point *from)
+{
+    const struct run *run = inquiry->run;
+    if (retention->quantity == Q_SURVIVORS && lasts_by_heap(inquiry, retention, from))
+        return true;
+    double end = timeline_span(run).high;
+    if (retention->intervals)
+        end = x_of(run, retention, run->intervals.count - 1);
+    else if (inquiry->exit_row < run->records.count)
+        end = timeline_x(run, inquiry->exit_row);
+    double last = x_of(run, retention, retention->last);
+    double silent_share = (end - last) / (end - retention->trend.points->x);
+    bool is_overdue = end - last > OVERDUE * (last - x_of(run, retention, retention->before_last));
+    if (retention->intervals || !records_have(&run->records, Q_ALLOCATED))
+        return !is_overdue || silent_share <= 1.0 / 3;
+    return (!is_overdue || silent_share <= 0.8) && lasts_by_count(inquiry, retention, from);
+}
+
+static void report_growth(struct inquiry *inquiry, const struct retention *retention,
+                          const struct trend_point *from, const struct trend_point *to)
+{
+    enum unit unit = quantity_info(retention->quantity)->unit;
+    struct buf *message = inquiry_report(inquiry, FINDING_LIVE_GROWTH, retention->quantity,
+                                         retention->intervals ? NO_ROW : to->index);
+    buf_printf(message, "What survives %s keeps growing: from %s to %s%s ",
+               inquiry_collections(inquiry, inquiry->oldest).text,
+               format_value(from->value, unit).text, format_value(to->value, unit).text,
+               unit == UNIT_OBJECTS ? " objects" : "");
+    if (retention->timed) {
+        buf_printf(message, "in %s.", format_value(to->x - from->x, UNIT_SECONDS).text);
+    } else {
+        buf_printf(message, "between %s %s and %s.",
+                   retention->intervals ? "samples" : "collections", format_count(from->x).text,
+                   format_count(to->x).text);
+    }
+}
+
+/* It may be garbage that no major collection has met yet, so it only withholds the all-clear. */
+static bool is_heap_rising(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    if (!records_have(&run->records, Q_HEAP))
+        return false;
+    struct trend trend = {0};
+    double heaps[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(&run->records, Q_HEAP, block, heaps);
+        for (size_t i = 0; i < block.count; i++) {
+            if (!isnan(heaps[i]))
+                trend_add(&trend, block.first + i, heaps[i]);
+        }
+    }
+    trend_finish(&trend);
+    for (size_t i = 0; i < trend.count; i++)
+        trend.points[i].x = timeline_x(run, trend.points[i].index);
+    const struct trend_point *from = trend_rise(&trend, (struct rise_terms){.least = LEAST_BYTES});
+    return from && is_near_the_end(run, from->x, trend.points[trend.count - 1].x, 0);
+}
+
+void find_live_growth(struct inquiry *inquiry)
+{
+    enum { LEAST_OBJECTS = 25000, APP_START_S = 30 };
+    const struct run *run = inquiry->run;
+    if (run->pooled_count > 1 || run->generations_guessed)
+        return;
+    struct retention retention = {0};
+    struct trend *trend = &retention.trend;
+    read_retention(inquiry, &retention);
+    trend_finish(trend);
+    bool in_objects = quantity_info(retention.quantity)->unit == UNIT_OBJECTS;
+    if (in_objects || trend->count < TREND_FEWEST)
+        inquiry_note(inquiry, TRAIT_HEAP_RISING, is_heap_rising(inquiry));
+    if (trend->count < TREND_FEWEST)
+        return;
+    inquiry->checked = true;
+    retention.timed = is_timed(run, &retention);
+    for (size_t i = 0; i < trend->count; i++)
+        trend->points[i].x = x_of(run, &retention, trend->points[i].index);
+
+    bool heap_full = inquiry->traits & TRAIT_HEAP_FULL;
+    const struct trend_point *to = &trend->points[trend->count - 1];
+    const struct trend_point *from =
+        trend_rise(trend, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_BYTES, heap_full});
+    if (!from)
+        return;
+    double length = to->x - from->x;
+    bool is_starting = inquiry->habits->runs_are_apps && retention.timed && length < APP_START_S;
+    if (heap_full || (!is_starting && lasts_to_the_end(inquiry, &retention, from))) {
+        inquiry->traits |= TRAIT_GROWING;
+        report_growth(inquiry, &retention, from, to);
+    }
+}

@@ -1,0 +1,210 @@
+/* Findings about a heap that is too full, or too empty. */
+#include <math.h>
+
+#include "analysis/findings/inquiry.h"
+
+struct marks_seen {
+    size_t count;
+    const struct mark *first;
+};
+
+static struct marks_seen marks_of(const struct run *run, enum mark_kind kind)
+{
+    struct marks_seen seen = {0};
+    for (size_t i = 0; i < run->mark_count; i++) {
+        if (run->marks[i].kind == kind && seen.count++ == 0)
+            seen.first = &run->marks[i];
+    }
+    return seen;
+}
+
+static struct label format_times(size_t count)
+{
+    return count == 1 ? label_printf("once") : format_plural((double)count, "time");
+}
+
+void find_near_oom(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    struct marks_seen failures = marks_of(run, MARK_OUT_OF_MEMORY);
+    struct marks_seen pressure = marks_of(run, MARK_PRESSURE);
+    double last_resorts = inquiry_figure(inquiry, metric_plain(Q_OOM_COLLECTIONS));
+    double limit = inquiry_figure(inquiry, metric_plain(Q_HEAP_LIMIT));
+    double live = NAN;
+    if (limit > 0 && !run->pooled_count) {
+        /* What a minor collection leaves includes the garbage of the older generations. */
+        int generation = run->records.count ? inquiry->oldest : GEN_ALL;
+        live = inquiry_figure(inquiry, metric_of(generation, Q_LIVE, STAT_MAX));
+    }
+    if (!failures.count && !pressure.count && !(last_resorts > 0) && !(live >= 0.9 * limit))
+        return;
+
+    const struct mark *mark = failures.count ? failures.first : pressure.first;
+    const struct summary *rows =
+        analysis_summary(inquiry->analysis, Q_LIVE, inquiry->oldest, DEPTH_SUMS);
+    size_t row = mark ? inquiry_row_near(inquiry, mark) : rows ? rows->max_row : NO_ROW;
+    struct buf *message = inquiry_report(inquiry, FINDING_NEAR_OOM, Q_LIVE, row);
+    if (failures.count)
+        buf_printf(message, "The heap ran out of memory %s.", format_times(failures.count).text);
+    else if (pressure.count)
+        buf_printf(message, "The heap met its limit %s.", format_times(pressure.count).text);
+    else if (last_resorts > 0)
+        buf_printf(message, "It took %s to find room in the heap.",
+                   format_plural(last_resorts, "last-resort collection").text);
+    else
+        buf_puts(message, "The heap is nearly full.");
+    if (live > 0) {
+        if (run->records.count)
+            buf_printf(message, " After %s, live",
+                       inquiry_collections(inquiry, inquiry->oldest).text);
+        else
+            buf_puts(message, " Live");
+        buf_printf(message, " data reached %s of the %s allowed.",
+                   format_value(live, UNIT_BYTES).text, format_value(limit, UNIT_BYTES).text);
+    }
+    /* One huge request can fail in a heap that is nearly empty. */
+    inquiry_note(inquiry, TRAIT_HEAP_FULL, !(live < limit / 2));
+}
+
+/* The longest unbroken series of collections that pass some test. Starts zeroed. */
+struct streak {
+    size_t length;
+    size_t start;
+    size_t best_length;
+    size_t best_start;
+};
+
+static void streak_step(struct streak *streak, size_t index, bool passes)
+{
+    if (streak->length == 0)
+        streak->start = index;
+    streak->length = passes ? streak->length + 1 : 0;
+    if (streak->length > streak->best_length) {
+        streak->best_length = streak->length;
+        streak->best_start = streak->start;
+    }
+}
+
+void find_thrashing(struct inquiry *inquiry)
+{
+    enum { FEWEST = 5 };
+    const struct records *records = &inquiry->run->records;
+    if (inquiry->run->pooled_count > 1 || !records_have(records, Q_HEAP_TARGET))
+        return;
+    struct streak streak = {0};
+    double heaps[RECORDS_BLOCK];
+    double targets[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(records, Q_HEAP, block, heaps);
+        records_read(records, Q_HEAP_TARGET, block, targets);
+        for (size_t i = 0; i < block.count; i++)
+            streak_step(&streak, block.first + i, targets[i] > 0 && heaps[i] >= 0.98 * targets[i]);
+    }
+    if (streak.best_length < FEWEST)
+        return;
+    size_t row = streak.best_start;
+    inquiry->traits |= TRAIT_HEAP_FULL;
+    buf_printf(inquiry_report(inquiry, FINDING_THRASHING, Q_HEAP, row),
+               "%s collections in a row left no room before the next. The first, %s, left %s in "
+               "use with a target of %s.",
+               format_count((double)streak.best_length).text, inquiry_place(inquiry, row).text,
+               format_value(records_value(records, Q_HEAP, row), UNIT_BYTES).text,
+               format_value(records_value(records, Q_HEAP_TARGET, row), UNIT_BYTES).text);
+}
+
+#define LEAST_WASTE (16 * MIB)
+
+/*
+ * Unused heap includes the space that is kept for the next collection, and after a peak a runtime
+ * may give memory back by degrees. It is stuck if it dwarfs what is in use, and does not shrink.
+ */
+struct waste {
+    double nursery;
+    struct streak streak;
+    double at_start;
+    double least; /* of the current streak, with the most live data */
+    double most_live;
+    double best_least;
+    double best_live;
+};
+
+static void waste_step(struct waste *waste, size_t index, double unused, double live)
+{
+    if (isnan(unused) || isnan(live))
+        return;
+    struct streak *streak = &waste->streak;
+    if (streak->length == 0 || unused < 0.75 * waste->at_start) {
+        streak->length = 0;
+        waste->at_start = waste->least = unused;
+        waste->most_live = live;
+    }
+    waste->least = fmin(waste->least, unused);
+    waste->most_live = fmax(waste->most_live, live);
+    streak_step(streak, index, unused >= LEAST_WASTE && unused >= 4 * (live + waste->nursery));
+    if (streak->length > 0 && streak->start == streak->best_start) {
+        waste->best_least = waste->least;
+        waste->best_live = waste->most_live;
+    }
+}
+
+static void waste_in_records(struct inquiry *inquiry, struct waste *waste)
+{
+    double unused[RECORDS_BLOCK];
+    double live[RECORDS_BLOCK];
+    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        records_read(&inquiry->run->records, Q_FRAGMENTATION, block, unused);
+        records_read(&inquiry->run->records, Q_LIVE, block, live);
+        for (size_t i = 0; i < block.count; i++) {
+            if (inquiry_is_major(inquiry, block.first + i))
+                waste_step(waste, block.first + i, unused[i], live[i]);
+        }
+    }
+}
+
+static void waste_in_intervals(const struct intervals *intervals, struct waste *waste)
+{
+    const double *unused = intervals_find(intervals, metric_of(GEN_ALL, Q_FRAGMENTATION, STAT_MAX));
+    const double *live = intervals_find(intervals, metric_of(GEN_ALL, Q_LIVE, STAT_MEAN));
+    for (size_t i = 0; unused && live && i < intervals->count; i++)
+        waste_step(waste, i, unused[i], live[i]);
+}
+
+/* A summary's figure is what was lost at the peak, without the space that is kept for reuse. */
+static void find_waste_at_peak(struct inquiry *inquiry, double lost)
+{
+    double heap = inquiry_figure(inquiry, metric_of(GEN_ALL, Q_HEAP, STAT_MAX));
+    if (lost >= heap / 2 && lost <= heap) {
+        buf_printf(inquiry_report(inquiry, FINDING_FRAGMENTATION, Q_FRAGMENTATION, NO_ROW),
+                   "Fragmentation wasted %s of the %s that the heap took at its peak.",
+                   format_value(lost, UNIT_BYTES).text, format_value(heap, UNIT_BYTES).text);
+    }
+}
+
+void find_fragmentation(struct inquiry *inquiry)
+{
+    enum { FEWEST = 5 };
+    const struct run *run = inquiry->run;
+    bool in_records = records_have(&run->records, Q_FRAGMENTATION);
+    double most = inquiry_figure(inquiry, metric_of(GEN_ALL, Q_FRAGMENTATION, STAT_MAX));
+    if (run->pooled_count > 1 || !(most >= LEAST_WASTE))
+        return;
+    if (!in_records && run->intervals.count == 0) {
+        find_waste_at_peak(inquiry, most);
+        return;
+    }
+    struct waste waste = {.nursery = fmax(inquiry_nursery(inquiry), 0)};
+    if (in_records)
+        waste_in_records(inquiry, &waste);
+    else
+        waste_in_intervals(&run->intervals, &waste);
+    if (waste.streak.best_length < FEWEST)
+        return;
+    buf_printf(inquiry_report(inquiry, FINDING_FRAGMENTATION, Q_FRAGMENTATION,
+                              in_records ? waste.streak.best_start : NO_ROW),
+               "The heap held on to %s that it did not use, for %s %s in a row, with at most %s "
+               "live.",
+               format_value(waste.best_least, UNIT_BYTES).text,
+               format_count((double)waste.streak.best_length).text,
+               in_records ? inquiry_collections(inquiry, inquiry->oldest).text : "samples",
+               format_value(waste.best_live, UNIT_BYTES).text);
+}

@@ -1,0 +1,151 @@
+/* The finding about single stops that people notice. */
+#include <math.h>
+
+#include "analysis/findings/inquiry.h"
+
+enum { FEWEST_TO_JUDGE = 5 };
+
+/* One pause a little over the limit may be the machine's doing: it takes two, or a far longer one.
+ */
+static bool stands_out(size_t count, double longest_s, double limit_s)
+{
+    return count >= 2 || (count == 1 && longest_s >= 2 * limit_s);
+}
+
+static void note_longest(struct inquiry *inquiry, int generation)
+{
+    /* Some collectors work on the whole heap and still call every collection a young one. */
+    bool has_majors = inquiry_total(inquiry, inquiry->oldest, Q_COLLECTIONS) > 0;
+    inquiry_note(inquiry, TRAIT_LONGEST_IS_MINOR,
+                 has_majors && !inquiry->run->generations_guessed && generation != GEN_ALL &&
+                     generation < inquiry->oldest);
+}
+
+static void report_records(struct inquiry *inquiry, enum quantity quantity, struct excess excess)
+{
+    const struct run *run = inquiry->run;
+    size_t row = excess.worst_row;
+    int generation = run->records.generations[row];
+    double longest_s = records_value(&run->records, quantity, row);
+    struct label longest = format_value(longest_s, UNIT_SECONDS);
+    note_longest(inquiry, generation);
+    inquiry_note(inquiry, TRAIT_LONGEST_IS_SYNC,
+                 records_value(&run->records, Q_SYNC, row) > longest_s / 2);
+
+    struct buf *message = inquiry_report(inquiry, FINDING_LONG_PAUSES, quantity, row);
+    if (excess.count == 1) {
+        buf_printf(message, "One pause took %s", longest.text);
+    } else {
+        buf_printf(message, "%s%s pauses passed %s. The longest took %s",
+                   run->sampled ? "At least " : "", format_count((double)excess.count).text,
+                   format_tick(inquiry->habits->long_pause_s, UNIT_SECONDS).text, longest.text);
+    }
+    if (generation < run->generation_count && !run->generations_guessed) {
+        buf_printf(message, " (%s", generation_name(generation, run->naming).text);
+        if (inquiry_follows_major(inquiry, row))
+            buf_printf(message, ", right after %s",
+                       generation_name(inquiry->oldest, run->naming).text);
+        buf_putc(message, ')');
+    }
+    if (!run->pooled_count)
+        buf_printf(message, ", %s", inquiry_place(inquiry, row).text);
+    buf_putc(message, '.');
+}
+
+static bool find_in_records(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    enum quantity quantity = stop_quantity(run);
+    double limit_s = inquiry->habits->long_pause_s;
+    const struct summary *all = analysis_summary(inquiry->analysis, quantity, GEN_ALL, DEPTH_SUMS);
+    if (!all)
+        return false;
+    inquiry->checked |= all->count >= FEWEST_TO_JUDGE;
+    if (all->max <= limit_s)
+        return false;
+    struct excess excess = inquiry_excess(inquiry, quantity, GEN_ALL, limit_s);
+    size_t excused = 0;
+    if (inquiry->exits_hidden)
+        excused = run->pooled_count * (size_t)inquiry->habits->exit_collections;
+    if (excess.count <= excused)
+        return false;
+    /* A process's first collection meets everything that the start-up left behind. */
+    bool is_warm_up = excess.count == 1 && excess.worst_row == 0 && run->rows_skipped == 0;
+    double longest_s = records_value(&run->records, quantity, excess.worst_row);
+    if (is_warm_up || !stands_out(excess.count - excused, longest_s, limit_s))
+        return false;
+    if (excess.last_row < inquiry->warm_up_rows) {
+        inquiry->excused = true;
+        return false;
+    }
+    report_records(inquiry, quantity, excess);
+    return true;
+}
+
+static bool find_in_totals(struct inquiry *inquiry)
+{
+    const struct run *run = inquiry->run;
+    double limit_s = inquiry->habits->long_pause_s;
+    double longest_s = inquiry_figure(inquiry, metric_of(GEN_ALL, Q_PAUSE, STAT_MAX));
+    int generation = inquiry->oldest;
+    while (generation != GEN_ALL &&
+           inquiry_figure(inquiry, metric_of(generation, Q_PAUSE, STAT_MAX)) != longest_s)
+        generation--;
+    double count = inquiry_total(inquiry, generation, Q_COLLECTIONS);
+    double mean_s = inquiry_total(inquiry, generation, Q_PAUSE) / count;
+    /* A generation's only collection may be the first of all, or the one at exit. */
+    if (isnan(longest_s) || !(count > fmax((double)run->pooled_count, 1)))
+        return false;
+    inquiry->checked |= inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS) >= FEWEST_TO_JUDGE;
+    if (!stands_out(mean_s > limit_s ? 2 : 1, longest_s, limit_s))
+        return false;
+    note_longest(inquiry, generation);
+    struct buf *message = inquiry_report(inquiry, FINDING_LONG_PAUSES, Q_PAUSE, NO_ROW);
+    buf_printf(message, "The longest pause of %s %s took %s.", format_count(count).text,
+               inquiry_collections(inquiry, generation).text,
+               format_value(longest_s, UNIT_SECONDS).text);
+    if (mean_s > 0)
+        buf_printf(message, " The mean is %s.", format_value(mean_s, UNIT_SECONDS).text);
+    return true;
+}
+
+/* Most other waits are those of the runtime's own threads, which nobody sees. */
+static bool is_wait_to_allocate(const struct mark *mark)
+{
+    struct text text = text_of(mark->text);
+    return mark->kind == MARK_WAIT &&
+           (text_contains(text, "blocked Alloc ") || text_contains(text, "for cause Alloc") ||
+            text_contains(text, "WAIT_FOR_CONCURRENT_GC"));
+}
+
+static void find_in_waits(struct inquiry *inquiry)
+{
+    enum { FEWEST = 3 };
+    const struct run *run = inquiry->run;
+    double limit_s = inquiry->habits->long_pause_s;
+    const struct mark *longest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < run->mark_count; i++) {
+        const struct mark *mark = &run->marks[i];
+        if ((double)mark->duration_ns / 1e9 <= limit_s || !is_wait_to_allocate(mark))
+            continue;
+        count++;
+        if (!longest || mark->duration_ns > longest->duration_ns)
+            longest = mark;
+    }
+    if (count < FEWEST)
+        return;
+    buf_printf(inquiry_report(inquiry, FINDING_LONG_PAUSES, Q_DURATION,
+                              inquiry_row_near(inquiry, longest)),
+               "%s times, a thread waited over %s for a collection before it could allocate. The "
+               "longest wait took %s.",
+               format_count((double)count).text, format_tick(limit_s, UNIT_SECONDS).text,
+               format_value((double)longest->duration_ns / 1e9, UNIT_SECONDS).text);
+}
+
+void find_long_pauses(struct inquiry *inquiry)
+{
+    bool totals_know_more = inquiry->run->records.count == 0 || inquiry->run->sampled;
+    if (!find_in_records(inquiry) && !(totals_know_more && find_in_totals(inquiry)))
+        find_in_waits(inquiry);
+}
