@@ -39,10 +39,22 @@ static bool eat_limit(struct text *cursor, enum unit unit, double *limit)
     return parse_value(number, unit, limit);
 }
 
+static bool is_operator(struct text signs)
+{
+    static const char *const operators[] = {"<", "<=", "=", "==", "!=", ">=", ">"};
+    for (size_t i = 0; i < COUNT_OF(operators); i++) {
+        if (text_equals(signs, operators[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool add_condition(struct filter *filter, struct text name, struct text *cursor,
                           const struct run *run, struct error *err)
 {
     struct text signs = eat_while(cursor, is_comparison);
+    if (!is_operator(signs))
+        return fail(err, "%s is no comparison; use < <= = != >= or >", excerpt(signs).text);
     bool negated = text_equals(signs, "!=");
     struct condition condition = {
         .passes_below = negated || text_contains(signs, "<"),
@@ -55,6 +67,8 @@ static bool add_condition(struct filter *filter, struct text name, struct text *
     enum unit unit = quantity_info(condition.quantity)->unit;
     if (!eat_limit(cursor, unit, &condition.limit))
         return fail(err, "%.*s needs %s", TEXT_ARG(name), unit_example(unit));
+    filter->has_bare_time |=
+        unit == UNIT_SECONDS && condition.limit != 0 && !is_letter(cursor->ptr[-1]);
     if (filter->condition_count == FILTER_CONDITIONS_MAX)
         return fail(err, "more than %d conditions", FILTER_CONDITIONS_MAX);
     filter->conditions[filter->condition_count++] = condition;

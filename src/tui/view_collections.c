@@ -108,6 +108,8 @@ static void set_filter(struct state *state, struct session *session, const char 
         buf_truncate(&state->filter_text, 0);
         buf_add(&state->filter_text, text_trim(text_of(text)));
         start_over(state);
+        if (filter.has_bare_time)
+            fail(&session->message, "A time without a unit is read as seconds; try 10ms.");
     }
     filter_free(&filter);
 }

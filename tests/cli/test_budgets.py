@@ -32,6 +32,14 @@ def test_a_rule_that_is_true_is_broken(rule, status):
     assert check["broken"] == bool(status)
 
 
+def test_a_bare_time_is_seconds_and_the_user_is_told(tmp_path):
+    warning = "budget 'pause.max > 5' has no unit, so it is read as seconds; write 5s or 5ms"
+    assert warning in gate(PAUSES, "pause.max > 5", 0).stderr
+    assert warning in diff_gate(tmp_path, PAUSES, PAUSES, "pause.max > 5", 0).stderr
+    for rule in "pause.max > 5s", "pause.max < 0", "collections > 5":
+        assert gate(PAUSES, rule, 0).stderr == ""
+
+
 def test_every_run_is_checked():
     done = gate(repeats("heap.max", [2**30, 3 * 2**30]), "heap.max > 2GiB", 1)
     assert checks(done) == [

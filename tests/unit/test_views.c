@@ -123,6 +123,10 @@ TEST(collections_sort_filter_and_lead_to_the_timeline)
            " 7  gen1  6.000 s  22:13:26.000  20.0 ms       500          5        495\n");
     expect(&bench, "r", "pause▲  examined  collected  survivors\n 1  gen0");
     expect(&bench, "/pause >= 10 ms\n", "1 of 4,");
+    assert_false(shows(&bench, "read as seconds"));
+    expect(&bench, "/pause > 0.25\n", "1 of 1,");
+    expect(&bench, "", "read as seconds");
+    expect(&bench, "/pause ! 1ms\n", "\"!\" is no comparison");
     expect(&bench, "/gen1 gen0, collected>5\n", "1 of 2,");
     expect(&bench, "/pause > 3 MiB\n", "pause needs a time");
     expect(&bench, "/nonsense\n", "\"nonsense\" is no generation or cause");

@@ -7,6 +7,15 @@
 
 enum { BROKEN_MESSAGES_MAX = 5 };
 
+static void warn_of_bare_time(struct budgets *budgets, const struct rule *rule)
+{
+    struct label number = format_exact(rule->limit);
+    strings_push(&budgets->messages,
+                 string_printf("budget '%s' has no unit, so it is read as seconds; write %ss or "
+                               "%sms to say which is meant",
+                               rule->text, number.text, number.text));
+}
+
 bool budgets_add(struct budgets *budgets, const char *rule, bool relative_allowed,
                  struct error *err)
 {
@@ -16,6 +25,8 @@ bool budgets_add(struct budgets *budgets, const char *rule, bool relative_allowe
     budgets->rules =
         mem_grow(budgets->rules, &budgets->capacity, budgets->count + 1, sizeof parsed);
     budgets->rules[budgets->count++] = parsed;
+    if (parsed.is_bare_time)
+        warn_of_bare_time(budgets, &parsed);
     return true;
 }
 

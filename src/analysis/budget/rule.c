@@ -66,8 +66,11 @@ static bool parse_limit(struct rule *rule, struct text value, bool relative_allo
     enum unit unit = rule->relative ? UNIT_RATIO : metric_unit(rule->metric);
     /* "gc_share > 15" could never be broken. */
     if (is_signed == rule->relative && parse_value(value, unit, &rule->limit) &&
-        (unit != UNIT_RATIO || is_percentage || rule->limit <= 1))
+        (unit != UNIT_RATIO || is_percentage || rule->limit <= 1)) {
+        rule->is_bare_time =
+            unit == UNIT_SECONDS && rule->limit != 0 && !is_letter(value.ptr[value.len - 1]);
         return true;
+    }
     return fail(err, "--fail-if '%s': expected %s%s, found %s", rule->text,
                 unit_example(metric_unit(rule->metric)),
                 relative_allowed ? " or a change such as +10%" : "", excerpt(value).text);
