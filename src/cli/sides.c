@@ -127,10 +127,34 @@ static char *name_of_side(const struct input *inputs, size_t count, size_t folde
     return printable;
 }
 
+/* Only a later part of the input before it is read without giving a run or an error. */
+static void refuse_part_of_last_side(struct loader *loader, const char *path)
+{
+    const struct run_list *runs = &loader->dataset.runs;
+    strings_push(&loader->errors,
+                 string_printf("%s and %s are parts of one snapshot; diff needs two, each named by "
+                               "any one of its files",
+                               runs->items[runs->count - 1]->source, path));
+}
+
+static void choose_side(struct chosen *chosen, struct loader *loader, size_t first_run,
+                        const char *first_path, const char *name)
+{
+    size_t end = loader->dataset.runs.count;
+    struct error err = {""};
+    if (loader->errors.count || loader->reader.stopped)
+        return;
+    if (end == first_run && first_run > 0)
+        refuse_part_of_last_side(loader, first_path);
+    else if (!choose_runs(chosen, loader->options, &loader->dataset, first_run, end, &err))
+        strings_push(&loader->errors, text_starts(text_of(err.message), first_path)
+                                          ? mem_string(err.message)
+                                          : string_printf("%s: %s", name, err.message));
+}
+
 static void read_side(struct sides *sides, struct loader *loader, const struct input *inputs,
                       size_t count, struct folder_files *files)
 {
-    const struct options *options = loader->options;
     size_t first_run = loader->dataset.runs.count;
     for (size_t i = 0; i < count; i++) {
         if (is_folder(inputs[i].path))
@@ -138,19 +162,13 @@ static void read_side(struct sides *sides, struct loader *loader, const struct i
         else
             loader_read(loader, inputs[i].path, false);
     }
-    struct error err = {""};
     struct chosen *chosen = &sides->chosen[sides->count];
-    char *name = name_of_side(inputs, count, shared_folder_length(options));
+    char *name = name_of_side(inputs, count, shared_folder_length(loader->options));
     strings_push(&sides->names, name);
-    if (loader->errors.count == 0 && !choose_runs(chosen, options, &loader->dataset, first_run,
-                                                  loader->dataset.runs.count, &err))
-        strings_push(&loader->errors, text_starts(text_of(err.message), inputs[0].path)
-                                          ? mem_string(err.message)
-                                          : string_printf("%s: %s", name, err.message));
-    bool has_files_apart = count == 1 && is_folder(inputs[0].path) && !options->merge;
+    choose_side(chosen, loader, first_run, inputs[0].path, name);
     sides->items[sides->count++] = (struct side){
         .name = name,
-        .folder = has_files_apart ? inputs[0].path : NULL,
+        .folder = count == 1 && is_folder(inputs[0].path) ? inputs[0].path : NULL,
         .runs = chosen->runs,
     };
 }

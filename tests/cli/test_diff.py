@@ -159,6 +159,15 @@ def test_what_cannot_be_compared_is_an_error(tmp_path, new, cause):
     assert cause in done.stderr and not done.stdout
 
 
+@pytest.mark.parametrize("args", [
+    ["tiny-stream.edges", "tiny-stream.nodes"],
+    ["tiny-stream.edges", "--vs", "tiny-stream.nodes", "tiny-stream.strings"],
+])
+def test_two_files_of_one_snapshot_are_not_two_sides(args):
+    done = gcplot("diff", *args, cwd=SAMPLES / "snapshot", status=2)
+    assert "tiny-stream.edges and tiny-stream.nodes are parts of one snapshot" in done.stderr
+
+
 @pytest.mark.parametrize("args", [[], ["a"], ["a", "b", "c"], ["a", "--vs"], ["--vs", "a"]])
 def test_sides_must_be_clear(args):
     assert "--vs" in diff(*args, status=2).stderr
