@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/mem.h"
 #include "cli/console.h"
 #include "tui/browser.h"
 
@@ -65,7 +66,7 @@ void browsing_cancel(struct browsing *browsing)
 static const char *first_message(const struct loader *loader, const struct strings *warnings)
 {
     const struct strings *lists[] = {&loader->errors, &loader->dataset.warnings, warnings};
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         if (lists[i]->count)
             return lists[i]->items[0];
     }

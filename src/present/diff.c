@@ -71,12 +71,6 @@ static void present_in_full(struct page *page, const struct diff *diff,
                     base->source, new->source);
 }
 
-void present_comparison(struct page *page, const struct diff *diff,
-                        const struct comparison *comparison, const struct heap_options *heap)
-{
-    present_in_full(page, diff, comparison, heap, true);
-}
-
 /* In absolute terms, so that a trifle that doubled does not push aside what matters. */
 static size_t most_changed(const struct diff *diff, const char **changed)
 {
@@ -117,11 +111,11 @@ static void present_sides(struct page *page, const struct diff *diff)
 void present_diff(struct page *page, const struct diff *diff, const struct heap_options *heap)
 {
     if (diff->count == 1) {
-        present_comparison(page, diff, diff->comparisons, heap);
+        present_in_full(page, diff, diff->comparisons, heap, true);
         return;
     }
     present_sides(page, diff);
-    present_overview(page, diff);
+    present_comparisons_at_a_glance(page, diff);
     present_confidence(page, diff->comparisons, diff->count);
     const char *changed = NULL;
     const struct comparison *most = &diff->comparisons[most_changed(diff, &changed)];

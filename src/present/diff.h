@@ -8,8 +8,4 @@
 /* Of several comparisons: an overview, and then in full the one that changed most. */
 void present_diff(struct page *page, const struct diff *diff, const struct heap_options *heap);
 
-/* One comparison in full, from its title on. */
-void present_comparison(struct page *page, const struct diff *diff,
-                        const struct comparison *comparison, const struct heap_options *heap);
-
 #endif

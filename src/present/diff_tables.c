@@ -185,7 +185,7 @@ static struct table *cross_table(const struct overview *overview, struct key_fig
     return table;
 }
 
-void present_overview(struct page *page, const struct diff *diff)
+void present_comparisons_at_a_glance(struct page *page, const struct diff *diff)
 {
     struct overview overview = {.diff = diff};
     bool has_tests = false;

@@ -8,7 +8,7 @@
 /* Base, new, change and verdict, the figures that matter first. */
 struct table *comparison_table(const struct comparison *comparison);
 
-/* Several comparisons at a glance: what was measured against each setting. */
-void present_overview(struct page *page, const struct diff *diff);
+/* What was measured against each setting. */
+void present_comparisons_at_a_glance(struct page *page, const struct diff *diff);
 
 #endif

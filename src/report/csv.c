@@ -31,8 +31,7 @@ void csv_add_text(struct buf *out, const char *text)
     add_text(out, text_of(text));
 }
 
-/* value / 10^decimals, without trailing zeros. With printf this would be most of an export's time.
- */
+/* value / 10^decimals, without trailing zeros. printf would take most of an export's time. */
 static void add_fixed(struct buf *out, uint64_t value, int decimals)
 {
     char digits[32];

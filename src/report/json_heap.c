@@ -88,13 +88,11 @@ static void put_subject(struct json_writer *writer, struct snapshot *before, str
 void json_put_heap(struct json_writer *writer, const struct run *run,
                    const struct heap_options *options)
 {
-    if (run->snapshot)
-        put_subject(writer, NULL, run->snapshot, options);
+    put_subject(writer, NULL, run->snapshot, options);
 }
 
 void json_put_heap_diff(struct json_writer *writer, const struct run *base, const struct run *new,
                         const struct heap_options *options)
 {
-    if (base->snapshot && new->snapshot)
-        put_subject(writer, base->snapshot, new->snapshot, options);
+    put_subject(writer, base->snapshot, new->snapshot, options);
 }

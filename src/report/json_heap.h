@@ -5,6 +5,7 @@
 #include "present/heap.h"
 #include "report/json_writer.h"
 
+/* The runs must have snapshots. */
 void json_put_heap(struct json_writer *writer, const struct run *run,
                    const struct heap_options *options);
 void json_put_heap_diff(struct json_writer *writer, const struct run *base, const struct run *new,

@@ -12,7 +12,8 @@
 #include "report/markdown.h"
 #include "report/prometheus.h"
 
-void report_page(const struct report *report, struct page *page)
+/* Fills an empty page, for the formats that people read. */
+static void report_page(const struct report *report, struct page *page)
 {
     if (report->diff)
         present_diff(page, report->diff, &report->heap);

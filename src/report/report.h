@@ -22,9 +22,6 @@ struct report {
     struct look look;
 };
 
-/* Fills an empty page, for the formats that people read. */
-void report_page(const struct report *report, struct page *page);
-
 struct output_format {
     const char *name;
     const char *extensions[3]; /* that choose it with -o alone */

@@ -1,4 +1,7 @@
-/* Moving the cursor and the stretch in view along the timeline. The run must have records. */
+/*
+ * Moving the cursor and the stretch in view along the timeline. The run must have records.
+ * A direction is 1 or -1.
+ */
 #ifndef GCPLOT_TUI_CURSOR_H
 #define GCPLOT_TUI_CURSOR_H
 
@@ -7,8 +10,7 @@
 /* Puts the cursor on the largest value in view, unless it is on a collection that is shown. */
 void cursor_ensure(struct session *session);
 
-/* To the largest value in the next of `columns` equal columns that has any. direction is 1 or -1.
- */
+/* To the largest value in the next of `columns` equal columns that has any. */
 void cursor_move_column(struct session *session, int direction, int columns);
 
 /* The same for the column at x, or the nearest that has any. */

@@ -19,12 +19,18 @@ void session_free(struct session *session)
     run_list_free(&session->runs);
 }
 
+/* Ten microseconds, or four collections. */
+static double narrowest_span(const struct run *run)
+{
+    return run_has_time_axis(run) ? 1e-5 : 4;
+}
+
 void session_set_span(struct session *session, struct span span)
 {
     const struct run *run = session->run;
     struct span whole = session->whole_span;
     bool timed = run_has_time_axis(run);
-    double width = fmax(span.high - span.low, timed ? 1e-5 : 4);
+    double width = fmax(span.high - span.low, narrowest_span(run));
     session->zoomed = width < (whole.high - whole.low) * 0.999;
     span.low = fmax(whole.low, fmin(span.low, whole.high - width));
     span = session->zoomed ? (struct span){span.low, span.low + width} : whole;
@@ -143,8 +149,7 @@ void session_zoom(struct session *session, double factor, double x)
 {
     struct span span = session->choice.span;
     double width = span.high - span.low;
-    double least = run_has_time_axis(session->run) ? 1e-5 : 4;
-    factor = fmax(factor, fmin(1, least / width));
+    factor = fmax(factor, fmin(1, narrowest_span(session->run) / width));
     session_set_span(session,
                      (struct span){x - (x - span.low) * factor, x + (span.high - x) * factor});
 }
