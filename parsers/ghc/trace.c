@@ -3,29 +3,8 @@
 #include "parsers/ghc/command.h"
 #include "parsers/ghc/phrase.h"
 #include "parsers/ghc/rows.h"
+#include "parsers/ghc/trace_row.h"
 #include "parsers/sink.h"
-
-#define GENERATION_LABEL "(Gen:"
-#define NEGATIVE UINT64_MAX /* a time below zero, which is no reading */
-
-enum field {
-    FIELD_ALLOCATED,
-    FIELD_COPIED,
-    FIELD_LIVE,
-    FIELD_GC_CPU,
-    FIELD_PAUSE,
-    FIELD_CPU_SO_FAR,
-    FIELD_END,
-    FIELD_FAULTS_DURING,
-    FIELD_FAULTS_BEFORE,
-    FIELD_COUNT,
-};
-
-struct row {
-    uint64_t values[FIELD_COUNT]; /* bytes and nanoseconds */
-    uint64_t resolution_ns;
-    int generation;
-};
 
 struct state {
     struct run *run; /* that the rows so far went to, or NULL */
@@ -80,7 +59,7 @@ static void start_trace(struct state *state, struct sink *out)
     sink_end_run(out);
 }
 
-static void list_run(struct state *state, const struct row *row, struct sink *out)
+static void list_run(struct state *state, const struct trace_row *row, struct sink *out)
 {
     struct run *run = state->run = sink_run(out);
     run->clock.kind = CLOCK_ELAPSED;
@@ -105,13 +84,13 @@ static void note_gap(struct state *state)
 static inline bool follows_gap(const struct state *state, const uint64_t *values)
 {
     const uint64_t slack_bytes = 1 << 20;
-    return values[FIELD_ALLOCATED] != NEGATIVE &&
+    return values[FIELD_ALLOCATED] != NO_READING &&
            values[FIELD_LIVE] > state->live_bytes + slack_bytes +
                                     2 * (values[FIELD_ALLOCATED] + values[FIELD_COPIED]);
 }
 
 /* Nothing in a row says whose it is, so only a clock that goes back shows a second writer. */
-static void start_without_header(struct state *state, const struct row *row, struct sink *out)
+static void start_without_header(struct state *state, const struct trace_row *row, struct sink *out)
 {
     struct run *runs[2] = {state->run};
     start_trace(state, out);
@@ -124,11 +103,11 @@ static void start_without_header(struct state *state, const struct row *row, str
     }
 }
 
-static void add_row(struct state *state, const struct row *row, struct sink *out)
+static void add_row(struct state *state, const struct trace_row *row, struct sink *out)
 {
     const uint64_t *values = row->values;
-    uint64_t end_ns = values[FIELD_END] == NEGATIVE ? state->end_ns : values[FIELD_END];
-    uint64_t pause_ns = values[FIELD_PAUSE] == NEGATIVE ? 0 : values[FIELD_PAUSE];
+    uint64_t end_ns = values[FIELD_END] == NO_READING ? state->end_ns : values[FIELD_END];
+    uint64_t pause_ns = values[FIELD_PAUSE] == NO_READING ? 0 : values[FIELD_PAUSE];
     if (state->rows_ended)
         start_trace(state, out);
     else if (state->run && end_ns < state->end_ns)
@@ -150,72 +129,14 @@ static void add_row(struct state *state, const struct row *row, struct sink *out
     const enum quantity quantities[] = {Q_ALLOCATED, Q_COPIED, major ? Q_LIVE : Q_LIVE_BOUND,
                                         Q_GC_CPU, Q_PAUSE};
     for (size_t field = 0; field < COUNT_OF(quantities); field++) {
-        if (values[field] != NEGATIVE)
+        if (values[field] != NO_READING)
             column_set(&records->columns[quantities[field]], records->count - 1, values[field]);
     }
     if (major)
         state->major_end = records->count;
-    if (values[FIELD_CPU_SO_FAR] != NEGATIVE)
+    if (values[FIELD_CPU_SO_FAR] != NO_READING)
         state->cpu_ns = values[FIELD_CPU_SO_FAR];
     state->end_ns = end_ns;
-}
-
-/*
- * The scan_ functions return the end of what they read, or NULL. They check no length, so the text
- * must hold a ")" or a line end to stop them.
- */
-static inline const char *scan_blanks(const char *at)
-{
-    while (is_blank(*at))
-        at++;
-    return at;
-}
-
-static inline const char *scan_digits(const char *at, ptrdiff_t most, uint64_t *value)
-{
-    const char *begin = at;
-    uint64_t digits = 0;
-    for (; is_digit(*at); at++)
-        digits = digits * 10 + (uint64_t)(*at - '0');
-    *value = digits;
-    return at > begin && at - begin <= most ? at : NULL;
-}
-
-/* Three decimals, or two up to GHC 7.8. */
-static inline const char *scan_seconds(const char *at, uint64_t *ns, uint64_t *resolution_ns)
-{
-    bool negative = *at == '-';
-    uint64_t whole = 0;
-    uint64_t fraction = 0;
-    const char *point = scan_digits(at + negative, 9, &whole);
-    if (!point || *point != '.' || !(at = scan_digits(point + 1, 3, &fraction)) || at < point + 3)
-        return NULL;
-    *resolution_ns = at == point + 3 ? 10 * NS_PER_MS : NS_PER_MS;
-    *ns = whole * NS_PER_S + fraction * *resolution_ns;
-    if (negative && *ns)
-        *ns = NEGATIVE;
-    return at;
-}
-
-static const char *scan_row(const char *at, struct row *row)
-{
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
-        at = scan_blanks(at);
-        at = field >= FIELD_GC_CPU && field <= FIELD_END
-                 ? scan_seconds(at, &row->values[field], &row->resolution_ns)
-                 : scan_digits(at, 18, &row->values[field]);
-        if (!at || !is_blank(*at))
-            return NULL;
-    }
-    at = scan_blanks(at);
-    for (const char *label = GENERATION_LABEL; *label; label++) {
-        if (*at++ != *label)
-            return NULL;
-    }
-    uint64_t generation = 0;
-    at = scan_digits(scan_blanks(at), 2, &generation);
-    row->generation = (int)(generation % GENERATIONS_MAX);
-    return at && *at == ')' && generation < GENERATIONS_MAX ? at + 1 : NULL;
 }
 
 static size_t feed_bulk(void *opaque, struct text *lines, struct sink *out)
@@ -224,39 +145,25 @@ static size_t feed_bulk(void *opaque, struct text *lines, struct sink *out)
     if (!text_ends(*lines, "\n"))
         return 0;
     size_t count = 0;
-    struct row row;
-    for (const char *end = NULL; lines->len && (end = scan_row(lines->ptr, &row)) && *end == '\n';
-         count++) {
+    struct trace_row row;
+    for (const char *end = NULL;
+         lines->len && (end = trace_row_scan(lines->ptr, &row)) && *end == '\n'; count++) {
         add_row(state, &row, out);
         *lines = text_drop(*lines, (size_t)(end + 1 - lines->ptr));
     }
     return count;
 }
 
-/* Counts fields back from the label, since anything may come before them. Returns the first. */
-static const char *find_row(struct text message, const char *label, struct row *row)
-{
-    const char *at = label;
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
-        while (at > message.ptr && is_blank(at[-1]))
-            at--;
-        while (at > message.ptr && !is_blank(at[-1]))
-            at--;
-    }
-    bool is_closed = text_contains(text_between(label, message.ptr + message.len), ")");
-    return is_closed && scan_row(at, row) ? at : NULL;
-}
-
 /*
  * A number that fills its column has no padding to part it from the digits of other output.
  * Text that the row before had too is taken for a prefix.
  */
-static void doubt_first_field(struct state *state, struct row *row)
+static void doubt_first_field(struct state *state, struct trace_row *row)
 {
     const uint64_t wider_than_column = 1000000000;
     size_t count = state->run ? state->run->records.count : 0;
     if (row->values[FIELD_ALLOCATED] >= wider_than_column && state->led_end != count) {
-        row->values[FIELD_ALLOCATED] = NEGATIVE;
+        row->values[FIELD_ALLOCATED] = NO_READING;
         state->lacks_allocated = true;
     }
     state->led_end = count + 1;
@@ -265,8 +172,8 @@ static void doubt_first_field(struct state *state, struct row *row)
 static void read_row(struct state *state, const struct line *line, const char *label,
                      struct sink *out)
 {
-    struct row row;
-    const char *first = find_row(line->message, label, &row);
+    struct trace_row row;
+    const char *first = trace_row_find(line->message, label, &row);
     if (first) {
         if (state->run ? ghc_has_summary(state->run) || state->run != sink_listed_run(out)
                        : !state->has_header || sink_listed_run(out))
