@@ -32,7 +32,9 @@ double ghc_allocated_in_rows(const struct records *records)
 bool ghc_trace_awaits_summary(const struct run *run, double allocated)
 {
     const double slack = 1.01;
-    return !ghc_has_summary(run) && !(allocated * slack < ghc_allocated_in_rows(&run->records));
+    bool is_mixed = run->records.timed_count < run->records.count;
+    return !ghc_has_summary(run) && !is_mixed &&
+           !(allocated * slack < ghc_allocated_in_rows(&run->records));
 }
 
 bool ghc_trace_contradicts(const struct run *run, const struct ghc_totals *totals)

@@ -16,7 +16,10 @@ void ghc_sort_out_live(struct records *records, int oldest);
 
 double ghc_allocated_in_rows(const struct records *records);
 
-/* Whether a summary that has allocated this many bytes (NaN if unknown) can be of these rows. */
+/*
+ * Whether a summary that has allocated this many bytes (NaN if unknown) can be of these rows.
+ * Rows without times are those of several processes, and no summary is theirs.
+ */
 bool ghc_trace_awaits_summary(const struct run *run, double allocated);
 
 /* Whether the rows show more than a summary of the same process could. */

@@ -126,17 +126,24 @@ static void leave_foreign_rows(struct state *state, struct sink *out)
     state->run = sink_run(out);
 }
 
+static void doubt_figures(struct run *run)
+{
+    for (size_t i = 0; i < run->totals.count; i++)
+        run->totals.items[i].partial = true;
+    run_warn(run, "these lines do not fit together as one summary, so the figures may be of "
+                  "different processes; +RTS -sFILE keeps them apart");
+}
+
 static void close_summary(struct state *state, struct sink *out)
 {
     if (state->run) {
         state->totals.generations_ended = state->last_place >= AT_REMARKS;
         leave_foreign_rows(state, out);
         drop_false_memory(state);
-        if (state->is_interleaved || disagrees_with_itself(&state->totals))
-            run_warn(state->run, "these lines do not fit together as one summary, so the figures "
-                                 "may be of different processes; +RTS -sFILE keeps them apart");
         state->totals.concurrent_is_sound = state->era == ERA_FROM_9_6;
         ghc_totals_report(&state->totals, state->run);
+        if (state->is_interleaved || disagrees_with_itself(&state->totals))
+            doubt_figures(state->run);
         ghc_trace_reconcile(state->run);
     }
     state->open = false;
@@ -183,7 +190,10 @@ static void take_row(struct state *state, const struct row *row, const double *n
     /* Like pastes begin alike. A line that repeats one from the middle is a second writer's. */
     bool interleaves = state->open && place > state->first_place && place <= state->last_place;
     state->is_interleaved |= interleaves;
-    if (place <= state->last_place || (state->run && state->run != sink_listed_run(out)))
+    /* Other rows end a pasted part, but a summary that began at the top goes on among them. */
+    bool is_overtaken =
+        state->run && state->run != sink_listed_run(out) && state->first_place != AT_ALLOCATED;
+    if (place <= state->last_place || is_overtaken)
         close_summary(state, out);
     if (!state->open) {
         state->is_interleaved = interleaves;

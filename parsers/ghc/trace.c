@@ -6,10 +6,14 @@
 #include "parsers/ghc/trace_row.h"
 #include "parsers/sink.h"
 
+#define KEEP_APART "give each a file of its own with +RTS -SFILE, and link it with -rtsopts"
+
 struct state {
     struct run *run; /* that the rows so far went to, or NULL */
     bool has_header; /* so the rows start with the process */
     bool rows_ended;
+    bool may_overlap; /* the trace before this one had not ended */
+    bool is_mixed;    /* the rows are of several processes, and so have no one clock */
     int oldest;       /* as far as is known */
     size_t major_end; /* one past the row of the latest major collection, or 0 */
     size_t led_end;   /* the same for a row that had other text before it */
@@ -31,26 +35,46 @@ static void settle(void *opaque, struct sink *out)
 {
     (void)out;
     const struct state *state = opaque;
-    if (state->run && state->has_header) {
+    if (state->run && state->has_header && !state->is_mixed) {
         put_from_rows(state->run, metric_plain(Q_WALL), (double)state->end_ns / 1e9);
         put_from_rows(state->run, metric_plain(Q_CPU), (double)state->cpu_ns / 1e9);
     }
 }
 
+static void note_mixed(struct state *state)
+{
+    struct run *run = state->run;
+    state->is_mixed = run->sampled = run->generations_guessed = true;
+    figures_drop_origin(&run->totals, ORIGIN_RECORDS);
+    run_warn(run, "several processes wrote rows at once, and a row does not say whose it is, so "
+                  "only their summaries can be trusted; " KEEP_APART);
+}
+
+static void end_without_summary(struct state *state)
+{
+    struct run *run = state->run;
+    run_note_generation(run, state->oldest);
+    run->cut_off = run->without_exit = true;
+    if (state->is_mixed)
+        return;
+    run_warn(run, "no summary follows the rows, so the process was killed or the trace is "
+                  "incomplete; times are sums of rounded values");
+    if (state->has_gap)
+        run_warn(run, "rows are missing, so counts, totals and shares are too low");
+}
+
 static void finish(void *opaque, struct sink *out)
 {
     struct state *state = opaque;
-    struct run *run = state->run;
+    bool is_unfinished = state->run ? !ghc_has_summary(state->run) : state->has_header;
     settle(state, out);
-    if (run && !ghc_has_summary(run)) {
-        run_note_generation(run, state->oldest);
-        run->cut_off = run->without_exit = true;
-        run_warn(run, "no summary follows the rows, so the process was killed or the trace is "
-                      "incomplete; times are sums of rounded values");
-        if (state->has_gap)
-            run_warn(run, "rows are missing, so counts, totals and shares are too low");
+    if (state->run && is_unfinished) {
+        /* A process that wrote its last row was not killed: its summary did not fit the rows. */
+        if (state->may_overlap && state->rows_ended && state->run != sink_listed_run(out))
+            note_mixed(state);
+        end_without_summary(state);
     }
-    *state = (struct state){0};
+    *state = (struct state){.may_overlap = is_unfinished};
 }
 
 static void start_trace(struct state *state, struct sink *out)
@@ -89,9 +113,16 @@ static inline bool follows_gap(const struct state *state, const uint64_t *values
                                     2 * (values[FIELD_ALLOCATED] + values[FIELD_COPIED]);
 }
 
-/* Nothing in a row says whose it is, so only a clock that goes back shows a second writer. */
-static void start_without_header(struct state *state, const struct trace_row *row, struct sink *out)
+/*
+ * Nothing in a row says whose it is, so only a clock that goes back shows a second writer. Unless
+ * another trace is still open, that may yet be one excerpt after another.
+ */
+static void follow_step_back(struct state *state, const struct trace_row *row, struct sink *out)
 {
+    if (state->may_overlap) {
+        note_mixed(state);
+        return;
+    }
     struct run *runs[2] = {state->run};
     start_trace(state, out);
     list_run(state, row, out);
@@ -99,7 +130,7 @@ static void start_without_header(struct state *state, const struct trace_row *ro
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         runs[i]->sampled = true;
         run_warn(runs[i], "the clock goes back without a new header: if several processes wrote "
-                          "at once, their rows are mixed; +RTS -SFILE keeps them apart");
+                          "at once, their rows are mixed; " KEEP_APART);
     }
 }
 
@@ -110,8 +141,8 @@ static void add_row(struct state *state, const struct trace_row *row, struct sin
     uint64_t pause_ns = values[FIELD_PAUSE] == NO_READING ? 0 : values[FIELD_PAUSE];
     if (state->rows_ended)
         start_trace(state, out);
-    else if (state->run && end_ns < state->end_ns)
-        start_without_header(state, row, out);
+    else if (state->run && end_ns < state->end_ns && !state->is_mixed)
+        follow_step_back(state, row, out);
     if (!state->run)
         list_run(state, row, out);
     if (follows_gap(state, values))
@@ -121,8 +152,9 @@ static void add_row(struct state *state, const struct trace_row *row, struct sin
         state->oldest = row->generation;
         ghc_sort_out_live(&state->run->records, state->oldest);
     }
+    int64_t start_ns = end_ns > pause_ns ? (int64_t)(end_ns - pause_ns) : 0;
     struct records *records =
-        sink_add_row(out, row->generation, end_ns > pause_ns ? (int64_t)(end_ns - pause_ns) : 0);
+        sink_add_row(out, row->generation, state->is_mixed ? TIME_NONE : start_ns);
     if (!records)
         return;
     bool major = row->generation == state->oldest;

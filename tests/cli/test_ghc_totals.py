@@ -226,7 +226,8 @@ def test_sum_of_phases_is_partial_without_the_exit():
 @pytest.mark.parametrize("old, new", [("0.357s", "0.800s"), ("0.357s", "0.100s"),
                                       (" sample", "0 sample")])
 def test_pieces_of_two_summaries(old, new):
-    assert "do not fit" in only_run(stdin=SUMMARY.replace(old, new))["warnings"][0]
+    run = only_run(stdin=SUMMARY.replace(old, new))
+    assert "do not fit" in run["warnings"][0] and "gc_share" in run["partial"]
 
 
 def test_heap_profiling_is_in_the_table_but_not_in_gc_time():

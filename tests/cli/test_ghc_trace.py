@@ -144,6 +144,32 @@ def test_two_processes_on_one_stream():
         assert "several processes" in " ".join(run["warnings"]) and "collections" in run["partial"]
 
 
+def test_mixed_rows_are_one_run_without_a_clock_and_each_summary_stays_whole():
+    rows = "".join(row(f"0.{500 + n}", 0) + row(f"0.{100 + n}", 0) for n in range(50))
+    mixed, first, second = runs(
+        stdin=HEADER * 2 + rows + summary(minors=200, wall=9) + summary(minors=300, wall=8))
+    assert mixed["metrics"]["collections"] == 100 and "-SFILE" in mixed["warnings"][0]
+    assert set(mixed["metrics"]) == set(mixed["partial"]) and len(mixed["warnings"]) == 1
+    assert not {"wall", "cpu", "gc_share"} & set(mixed["metrics"])
+    assert [(run["formats"], run["metrics"]["collections"], run["partial"])
+            for run in (first, second)] == [(["ghc-summary"], 201, []), (["ghc-summary"], 301, [])]
+
+
+def test_mixed_rows_in_step_are_betrayed_by_the_summary():
+    rows = row("0.010", 0) * 2 + row("0.020", 1) * 2 + "      656       0.000  0.000\n"
+    mixed, whole = runs(stdin=HEADER * 2 + rows + summary())
+    assert "collections" in mixed["partial"] and "several processes" in mixed["warnings"][0]
+    assert whole["metrics"]["collections"] == 2
+
+
+def test_a_summary_goes_on_past_the_row_of_another_process():
+    top, rest = summary().split("Gen 1")
+    whole, other = runs(stdin=HEADER + row("0.010", 0) + row("0.020", 1) + top + row("0.005", 0)
+                        + "Gen 1" + rest)
+    assert (whole["metrics"]["collections"], whole["metrics"]["wall"]) == (2, 0.03)
+    assert other["formats"] == ["ghc-trace"] and "collections" in other["partial"]
+
+
 def test_digits_glued_to_a_full_first_column():
     glued = row("0.020", 0).replace("  1000", "step 3268435456")
     run = only_run(stdin=HEADER + row("0.010", 0) + glued)
