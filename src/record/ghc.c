@@ -20,7 +20,7 @@ struct haskell {
     struct transcript *transcript;
     int64_t clock_start_ns; /* what its rows count from */
     bool is_subject;        /* the command's own program, whose start and end are measured */
-    bool is_doubtful;       /* it may have been given another's rows */
+    bool is_doubtful;       /* it may have been given another's lines */
     bool has_header;
     bool is_complete;
     struct haskell *next;
@@ -32,10 +32,13 @@ struct state {
     struct buf user_flags; /* each between a blank and a quote, as the runtime prints them */
     bool user_wants_stats; /* then what the runtime prints is theirs, and is passed on */
     char *eventlog_path;   /* or NULL */
-    enum ghc_stage stage;
+    struct ghc_stage stage;
     struct haskell *processes; /* not yet saved; the latest first */
     struct haskell *speaker;   /* of the latest row, or NULL */
     size_t started_count;
+    struct buf summary;       /* its lines wait until its total tells whose they are */
+    int64_t summary_start_ns; /* of that process */
+    bool summary_is_mixed;
 };
 
 static bool recognises(const char *word, const char *path)
@@ -94,8 +97,8 @@ static struct haskell *add_process(struct state *state, int64_t arrival_ns)
     return state->processes = process;
 }
 
-/* Rows carry no pid, but each tells how long ago its process started. */
-static struct haskell *process_of_row(const struct state *state, int64_t start_ns)
+/* No line carries a pid, but rows and summaries tell how long ago their process started. */
+static struct haskell *process_started_at(const struct state *state, int64_t start_ns)
 {
     struct haskell *best = NULL;
     for (struct haskell *each = state->processes; each; each = each->next) {
@@ -106,42 +109,99 @@ static struct haskell *process_of_row(const struct state *state, int64_t start_n
     return best;
 }
 
+static int64_t start_of(struct ghc_line found, int64_t arrival_ns)
+{
+    return arrival_ns - (int64_t)(found.elapsed_ns % VALUE_MAX);
+}
+
+static void hand_over_summary(struct state *state, struct haskell *owner, int64_t arrival_ns)
+{
+    for (struct text rest = buf_text(&state->summary); owner && rest.len;)
+        transcript_feed(owner->transcript, eat_field(&rest, '\n'), arrival_ns);
+    buf_truncate(&state->summary, 0);
+}
+
+static void take_summary_line(struct state *state, struct ghc_line found, struct text log,
+                              int64_t arrival_ns)
+{
+    buf_add(&state->summary, log);
+    buf_putc(&state->summary, '\n');
+    state->summary_is_mixed |= state->stage.open_summaries > 1;
+    if (found.elapsed_ns)
+        state->summary_start_ns = start_of(found, arrival_ns);
+    if (found.kind != GHC_LAST)
+        return;
+    struct haskell *owner = process_started_at(state, state->summary_start_ns);
+    hand_over_summary(state, owner, arrival_ns);
+    if (owner) {
+        owner->is_complete = true;
+        owner->is_doubtful |= state->summary_is_mixed;
+    }
+    state->summary_is_mixed = state->stage.open_summaries > 0;
+    if (state->speaker == owner)
+        state->speaker = NULL;
+}
+
+static void take_trace_line(struct state *state, struct ghc_line found, struct text log,
+                            int64_t arrival_ns)
+{
+    bool is_row = found.kind == GHC_ROW || found.kind == GHC_ROW_END;
+    if (is_row)
+        state->speaker = process_started_at(state, start_of(found, arrival_ns));
+    if (found.kind == GHC_HEADER || (is_row && !state->speaker))
+        state->speaker = add_process(state, arrival_ns);
+    if (!state->speaker)
+        return;
+    state->speaker->has_header |= found.kind == GHC_HEADER;
+    /* Of two first parts, either may belong to the second part that follows them. */
+    if (found.kind == GHC_ROW_END || (is_row && found.own_length < found.log_start))
+        state->speaker->is_doubtful = true;
+    if (found.kind != GHC_ROW_END)
+        transcript_feed(state->speaker->transcript, log, arrival_ns);
+}
+
+/* They may be in any layout, so the parsers get every line, and tell the processes apart. */
+static void take_users_line(struct state *state, struct ghc_line found, struct text log,
+                            int64_t arrival_ns)
+{
+    if (!state->speaker)
+        state->speaker = add_process(state, arrival_ns);
+    state->speaker->has_header |= found.kind == GHC_HEADER;
+    transcript_feed(state->speaker->transcript, log, arrival_ns);
+}
+
 static void take_line(void *context, struct text *bytes, int64_t arrival_ns, struct buf *own)
 {
     struct state *state = context;
     struct text line = eat_field(bytes, '\n');
     struct ghc_line found = ghc_line_classify(&state->stage, line);
+    struct text log = text_drop(line, found.log_start);
     bool is_shown = found.kind == GHC_OWN || state->user_wants_stats;
     buf_add(own, text_head(line, is_shown ? line.len : found.own_length));
     buf_puts(own, is_shown ? "\n" : "");
-    if (found.kind == GHC_REFUSAL) {
+    if (found.kind == GHC_TRAILER)
+        return;
+    if (found.kind == GHC_REFUSAL)
         fail(&state->execution->why_nothing, "the program was linked with -rtsopts=none, so it "
                                              "refuses GHCRTS; link it with -rtsopts");
-    }
-    if (found.kind == GHC_REFUSAL || found.kind == GHC_TRAILER ||
-        (found.kind == GHC_OWN && !state->user_wants_stats))
-        return;
-    if (found.kind == GHC_ROW)
-        state->speaker =
-            process_of_row(state, arrival_ns - (int64_t)(found.elapsed_ns % VALUE_MAX));
-    bool is_new = found.kind == GHC_HEADER && !(state->user_wants_stats && state->speaker);
-    if (is_new || (!state->speaker && (found.kind == GHC_ROW || state->user_wants_stats)))
-        state->speaker = add_process(state, arrival_ns);
-    if (!state->speaker)
-        return;
-    state->speaker->has_header |= found.kind == GHC_HEADER;
-    transcript_feed(state->speaker->transcript,
-                    text_drop(line, found.kind == GHC_OWN ? 0 : found.own_length), arrival_ns);
-    if (found.kind == GHC_LAST && !state->user_wants_stats) {
-        state->speaker->is_complete = true;
-        state->speaker = NULL;
-    }
+    else if (state->user_wants_stats)
+        take_users_line(state, found, log, arrival_ns);
+    else if (found.kind == GHC_SUMMARY || found.kind == GHC_LAST)
+        take_summary_line(state, found, log, arrival_ns);
+    else if (found.kind != GHC_OWN)
+        take_trace_line(state, found, log, arrival_ns);
 }
 
 static bool awaits_rest(void *context, struct text start)
 {
     const struct state *state = context;
-    return state->stage == GHC_IN_SUMMARY || ghc_line_is_half_row(start);
+    return state->stage.open_summaries || ghc_without_half_rows(start).len < start.len;
+}
+
+static struct text own_part(void *context, struct text start)
+{
+    const struct state *state = context;
+    return state->processes && !state->user_wants_stats ? ghc_without_half_rows(start) : start;
 }
 
 static bool prepare(void *opaque, struct execution *execution, struct error *err)
@@ -168,7 +228,7 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
         buf_printf(&flags, " -l-agu -ol%s", state->eventlog_path);
     }
     execution->variable = buf_take(&flags);
-    execution->sieve = (struct sieve){take_line, awaits_rest, state};
+    execution->sieve = (struct sieve){take_line, awaits_rest, own_part, state};
     return true;
 }
 
@@ -201,7 +261,8 @@ static void save_process(struct state *state, struct haskell *process)
     const struct run *better = process->is_subject ? read_eventlog(state, run, &eventlog) : NULL;
     if (process->is_doubtful) {
         run->sampled = true;
-        run_warn(run, "another Haskell process started with it, and their rows may be mixed up");
+        run_warn(run,
+                 "another Haskell process wrote at the same time, and their lines may be mixed up");
     }
     int64_t end_ns = process->is_complete ? process->transcript->arrival_ns : TIME_NONE;
     /* Only after a header does the lack of rows mean that nothing was collected. */
@@ -264,8 +325,11 @@ static void finish(void *opaque)
     /* The user's own flags may have silenced stderr, which leaves the eventlog. */
     if (state->eventlog_path && state->started_count == 0)
         add_process(state, state->execution->child.begin_ns);
+    /* A kill cut it short. */
+    hand_over_summary(state, state->speaker, state->execution->child.end_ns);
     collect_from(state, &state->processes, true);
     explain_nothing(state);
+    buf_free(&state->summary);
     buf_free(&state->user_flags);
     free(state->eventlog_path);
 }

@@ -3,8 +3,11 @@
 #include "base/mem.h"
 #include "base/number.h"
 
-/* The first column of a row is padded to this width. */
-enum { FIRST_WIDTH = 9 };
+/* Of a column of bytes, and of the first time in a row with the blank before it. */
+enum { BYTES_WIDTH = 9, SECONDS_WIDTH = 7 };
+
+/* The last row leaves two columns of bytes empty. */
+#define EMPTY_COLUMNS "                    "
 
 static struct text eat_last(struct text *cursor, bool (*test)(char))
 {
@@ -17,6 +20,18 @@ static struct text eat_last(struct text *cursor, bool (*test)(char))
 static bool is_in_seconds(char c)
 {
     return is_digit(c) || c == '.' || c == '-';
+}
+
+static bool eat_last_blanks(struct text *cursor, size_t count)
+{
+    for (; count && text_ends(*cursor, " "); count--)
+        cursor->len--;
+    return count == 0;
+}
+
+static bool eat_last_padding(struct text *cursor, struct text column, size_t width)
+{
+    return eat_last_blanks(cursor, width - size_min(width, column.len));
 }
 
 /*
@@ -36,18 +51,35 @@ static bool eat_last_columns(struct text *cursor, const char *shape, struct text
         if (*shape == 's' && seconds->len == 0)
             *seconds = column;
     }
-    for (size_t width = column.len; width < FIRST_WIDTH; width++, rest.len--) {
-        if (!text_ends(rest, " "))
-            return false;
-    }
+    if (!eat_last_padding(&rest, column, shape[-1] == 's' ? SECONDS_WIDTH : BYTES_WIDTH))
+        return false;
     *cursor = rest;
     return true;
 }
 
-bool ghc_line_is_half_row(struct text start)
+/* Exactly as the runtime prints it, since any program may print numbers: whole machine words. */
+static bool eat_last_bytes(struct text *cursor)
 {
-    struct text seconds;
-    return eat_last_columns(&start, "nnn", &seconds);
+    struct text column = eat_last(cursor, is_digit);
+    struct text digits = column;
+    uint64_t bytes = 0;
+    return eat_u64(&digits, &bytes) && bytes % 4 == 0 &&
+           eat_last_padding(cursor, column, BYTES_WIDTH);
+}
+
+static bool eat_last_half_row(struct text *cursor)
+{
+    if (text_ends(*cursor, EMPTY_COLUMNS))
+        return eat_last_blanks(cursor, strlen(EMPTY_COLUMNS)) && eat_last_bytes(cursor);
+    return eat_last_bytes(cursor) && eat_last_blanks(cursor, 1) && eat_last_bytes(cursor) &&
+           eat_last_blanks(cursor, 1) && eat_last_bytes(cursor);
+}
+
+struct text ghc_without_half_rows(struct text text)
+{
+    for (struct text rest = text; eat_last_half_row(&rest);)
+        text = rest;
+    return text;
 }
 
 static bool find_row(struct text line, struct ghc_line *found)
@@ -55,13 +87,35 @@ static bool find_row(struct text line, struct ghc_line *found)
     const char *label = text_ends(line, ")") ? text_find_last(line, "  (Gen: ") : NULL;
     if (!label)
         return false;
-    struct text own = text_between(line.ptr, label);
+    struct text before = text_between(line.ptr, label);
     struct text elapsed;
-    if (!eat_last_columns(&own, "nnssssnnn", &elapsed))
+    bool is_whole = eat_last_columns(&before, "nnssssnnn", &elapsed);
+    if (!is_whole && !eat_last_columns(&before, "nnssss", &elapsed))
         return false;
-    *found = (struct ghc_line){GHC_ROW, own.len, 0};
+    *found = (struct ghc_line){.kind = is_whole ? GHC_ROW : GHC_ROW_END, .log_start = before.len};
     eat_scaled(&elapsed, 9, &found->elapsed_ns);
     return true;
+}
+
+/* What was allocated after the last collection, and two times of 0. */
+static bool find_last_row(struct text line, struct ghc_line *found)
+{
+    struct text before = line;
+    struct text seconds;
+    if (!text_contains(line, "     0.00") || !eat_last_columns(&before, "ssn", &seconds) ||
+        !text_contains(text_drop(line, before.len), EMPTY_COLUMNS))
+        return false;
+    *found = (struct ghc_line){.kind = GHC_SUMMARY, .log_start = before.len};
+    return true;
+}
+
+static bool find_words(struct text line, const char *words, enum ghc_line_kind kind,
+                       struct ghc_line *found)
+{
+    const char *start = text_find(line, words);
+    if (start)
+        *found = (struct ghc_line){.kind = kind, .log_start = (size_t)(start - line.ptr)};
+    return start != NULL;
 }
 
 static bool is_in_summary(struct text line)
@@ -72,7 +126,7 @@ static bool is_in_summary(struct text line)
         if (text_contains(line, words[i]))
             return true;
     }
-    return line.len == 0;
+    return ghc_without_half_rows(line).len == 0;
 }
 
 /* Up to 8.4 the threaded runtime adds these counters. */
@@ -82,43 +136,56 @@ static bool is_counter(struct text line)
            (text_starts(line, "gen[") && text_contains(line, "].sync: "));
 }
 
-static struct ghc_line classify_in_turn(enum ghc_stage *stage, struct text line)
+static bool trails(const struct ghc_stage *stage, struct text line)
 {
-    if (*stage == GHC_IN_SUMMARY && text_starts(line, "  Productivity ")) {
-        *stage = GHC_AFTER_SUMMARY;
-        return (struct ghc_line){.kind = GHC_LAST};
-    }
-    if (*stage == GHC_IN_SUMMARY)
-        return (struct ghc_line){.kind = is_in_summary(line) ? GHC_MORE : GHC_OWN};
-    bool trails = is_counter(line) || (*stage == GHC_AFTER_SUMMARY && line.len == 0) ||
-                  (*stage == GHC_AFTER_REFUSAL && text_ends(line, " to enable them."));
-    *stage = GHC_AMONG_ROWS;
-    return (struct ghc_line){.kind = trails ? GHC_TRAILER : GHC_OWN};
+    return is_counter(line) ||
+           (stage->previous == GHC_LAST && ghc_without_half_rows(line).len == 0) ||
+           (stage->previous == GHC_REFUSAL && text_ends(line, " to enable them."));
 }
 
-struct ghc_line ghc_line_classify(enum ghc_stage *stage, struct text line)
+static struct ghc_line classify_in_summary(struct text line)
 {
-    struct ghc_line found = {.kind = GHC_MORE};
-    struct text own = line;
-    struct text seconds;
-    const char *start = NULL;
-    if (find_row(line, &found))
-        return found;
-    if (text_ends(line, "Page Flts") && (start = text_find(line, "    Alloc    Copied     Live"))) {
-        found.kind = GHC_HEADER;
-    } else if (text_contains(line, "     0.00") && eat_last_columns(&own, "ssn", &seconds) &&
-               text_contains(text_drop(line, own.len + FIRST_WIDTH), "                 0.00")) {
-        /* What was allocated after the last collection. */
-        *stage = GHC_IN_SUMMARY;
-        start = line.ptr + own.len;
-    } else if (text_contains(line, ": Warning: Ignoring GHCRTS ")) {
-        *stage = GHC_AFTER_REFUSAL;
-        return (struct ghc_line){.kind = GHC_REFUSAL};
-    } else if (!(start = text_find(line, "    bytes     bytes     bytes ")) &&
-               !(start = text_find(line, "# sync  "))) {
-        found = classify_in_turn(stage, line);
-        start = line.ptr + (found.kind == GHC_OWN ? line.len : 0);
+    struct ghc_line found = {.kind = GHC_SUMMARY};
+    if (text_contains(line, "  Productivity ") && text_contains(line, " of total elapsed"))
+        found.kind = GHC_LAST;
+    else if (!is_in_summary(line))
+        found.kind = GHC_OWN;
+    else if (eat_through(&line, "  Total   time ") && eat_through(&line, "(")) {
+        eat_blanks(&line);
+        eat_scaled(&line, 9, &found.elapsed_ns);
     }
-    found.own_length = (size_t)(start - line.ptr);
+    return found;
+}
+
+static struct ghc_line classify(struct ghc_stage *stage, struct text line)
+{
+    struct ghc_line found = {.kind = GHC_OWN};
+    if (find_last_row(line, &found)) {
+        stage->open_summaries++;
+        return found;
+    }
+    if (find_row(line, &found) ||
+        (text_ends(line, "Page Flts") &&
+         find_words(line, "    Alloc    Copied     Live", GHC_HEADER, &found)) ||
+        find_words(line, "    bytes     bytes     bytes ", GHC_MORE, &found) ||
+        find_words(line, "# sync  ", GHC_MORE, &found))
+        return found;
+    if (text_contains(line, ": Warning: Ignoring GHCRTS "))
+        return (struct ghc_line){.kind = GHC_REFUSAL};
+    if (trails(stage, line))
+        return (struct ghc_line){.kind = GHC_TRAILER};
+    return stage->open_summaries ? classify_in_summary(line) : found;
+}
+
+struct ghc_line ghc_line_classify(struct ghc_stage *stage, struct text line)
+{
+    struct ghc_line found = classify(stage, line);
+    found.own_length = found.kind == GHC_OWN
+                           ? line.len
+                           : ghc_without_half_rows(text_head(line, found.log_start)).len;
+    stage->open_summaries -= found.kind == GHC_LAST;
+    /* Another process's rows may come before the blank line that ends a summary. */
+    if (found.kind != GHC_ROW && found.kind != GHC_ROW_END)
+        stage->previous = found.kind;
     return found;
 }

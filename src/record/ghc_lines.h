@@ -10,25 +10,34 @@ enum ghc_line_kind {
     GHC_OWN,     /* the program's */
     GHC_HEADER,  /* a process has started */
     GHC_ROW,     /* a collection */
-    GHC_MORE,    /* any other line of the trace or of its summary */
+    GHC_ROW_END, /* the second part of a row, without the first */
+    GHC_MORE,    /* any other line among the rows */
+    GHC_SUMMARY, /* a line of what follows the rows */
     GHC_LAST,    /* the summary is complete */
     GHC_TRAILER, /* what follows the summary, and tells nothing */
     GHC_REFUSAL, /* it was linked with -rtsopts=none */
 };
 
 /* What the lines so far lead one to expect. Starts zeroed. */
-enum ghc_stage { GHC_AMONG_ROWS, GHC_IN_SUMMARY, GHC_AFTER_SUMMARY, GHC_AFTER_REFUSAL };
+struct ghc_stage {
+    size_t open_summaries;
+    enum ghc_line_kind previous;
+};
 
 struct ghc_line {
     enum ghc_line_kind kind;
     size_t own_length;   /* the leading bytes that are the program's */
-    uint64_t elapsed_ns; /* of a row: the process's age at the end of the collection */
+    size_t log_start;    /* further on, if first parts of other processes' rows lie between */
+    uint64_t elapsed_ns; /* the process's age, in a row or a summary's total; or 0 */
 };
 
 /* line is without its end. */
-struct ghc_line ghc_line_classify(enum ghc_stage *stage, struct text line);
+struct ghc_line ghc_line_classify(struct ghc_stage *stage, struct text line);
 
-/* A row is written in two parts: whether this ends with the first. */
-bool ghc_line_is_half_row(struct text start);
+/*
+ * A row is written in two parts, and a kill or another process may come between them.
+ * Returns the text less any first parts that it ends with.
+ */
+struct text ghc_without_half_rows(struct text text);
 
 #endif

@@ -11,8 +11,7 @@
 #include "base/clock.h"
 #include "record/descriptor.h"
 
-/* How long an unfinished line is held: a prompt must show, but a log line may come in two writes.
- */
+/* How long an unfinished line is held: a prompt must show, but a log line may take two writes. */
 #define PROMPT_WAIT_NS (20 * NS_PER_MS)
 #define LOG_WAIT_NS (2 * NS_PER_S)
 
@@ -70,6 +69,11 @@ static bool is_overdue(const struct tap *tap, struct text start, int64_t now_ns)
            !(sieve->awaits_rest && sieve->awaits_rest(sieve->context, start));
 }
 
+static struct text own_part(const struct tap *tap, struct text start)
+{
+    return tap->sieve.own_part ? tap->sieve.own_part(tap->sieve.context, start) : start;
+}
+
 bool tap_serve(struct tap *tap)
 {
     bool was_empty = tap->pending.len == 0;
@@ -84,7 +88,7 @@ bool tap_serve(struct tap *tap)
     if (was_empty || rest.len < tap->pending.len)
         tap->pending_since_ns = now_ns;
     if (rest.len && is_overdue(tap, rest, now_ns)) {
-        buf_add(&own, rest);
+        buf_add(&own, own_part(tap, rest));
         rest.len = 0;
     }
     buf_keep_rest(&tap->pending, rest);
@@ -117,7 +121,7 @@ void tap_close(struct tap *tap)
     fd_close(&tap->child_fd);
     for (int i = 0; i < LAST_READS_MAX && tap_serve(tap); i++)
         continue;
-    fd_write(STDERR_FILENO, buf_text(&tap->pending));
+    fd_write(STDERR_FILENO, own_part(tap, buf_text(&tap->pending)));
     buf_free(&tap->pending);
     if (tap->fd != NO_FD && !tap->is_file)
         leave_relay(tap->fd);

@@ -13,6 +13,9 @@ struct sieve {
 
     /* Optional: whether an unfinished line looks like the log's, and is worth a longer wait. */
     bool (*awaits_rest)(void *context, struct text start);
+
+    /* Optional: the program's part of a line that was never finished. Without it, all is. */
+    struct text (*own_part)(void *context, struct text start);
     void *context;
 };
 

@@ -3,12 +3,13 @@ import fcntl
 import os
 import pty
 import re
+import shlex
 import signal
 import subprocess
 
 import pytest
 
-from harness import GCPLOT, ROOT, environment
+from harness import GCPLOT, ROOT, SAMPLES, environment
 from recording import REPORT, record, recording, saved_rows, saved_runs, wait_until
 
 ROUNDS = "round 1\nround 2\nround 3\n"
@@ -133,6 +134,51 @@ def test_a_background_process_is_not_waited_for_and_keeps_its_stderr(tmp_path, b
         finally:
             (tmp_path / "release").write_text("")
         assert process.stderr.read().endswith(b"late\n")
+
+
+TRACE = (SAMPLES / "ghc/trace-leak.txt").read_text()
+HEADER = "".join(TRACE.splitlines(True)[1:3])
+HALF = "  1095240    177808    235208"
+LAST_HALF = "      656" + " " * 20
+
+
+def second_half(elapsed=0.003, generation=0):
+    return f"  0.001  0.001    0.003 {elapsed:8.3f}    0    0  (Gen:  {generation})\n"
+
+
+def replay(folder, *parts, then="", status=0):
+    """Records a script that writes the parts to stderr, and sleeps for those that are numbers."""
+    script = "".join(f"printf %s {shlex.quote(part)} >&2; " if isinstance(part, str)
+                     else f"sleep {part}; " for part in parts)
+    return record(folder, "sh", "-c", script + then, options=["--runtime", "ghc"], status=status)
+
+
+@pytest.mark.parametrize("half", [HALF, LAST_HALF], ids=["row", "last row"])
+def test_a_row_that_a_kill_tears_is_not_the_programs(tmp_path, half):
+    done = replay(tmp_path, HEADER, HALF + second_half(), "round ", half, then="kill -KILL $$",
+                  status=128 + signal.SIGKILL)
+    assert done.stderr.startswith("round gcplot: ") and len(saved_rows(tmp_path)) == 1
+
+
+@pytest.mark.parametrize("own", ["4 8 12", "        1         2         3", HALF + " rows\n"])
+def test_the_programs_own_numbers_are_no_half_row(tmp_path, own):
+    assert replay(tmp_path, HEADER, HALF + second_half(), own).stderr.startswith(own)
+
+
+def test_rows_that_tear_each_other_are_kept_back_and_doubted(tmp_path):
+    done = replay(tmp_path, HEADER, "round ", HALF, HALF, second_half(), second_half(), "1\n")
+    (run,) = saved_runs(tmp_path)
+    assert done.own_stderr == "round 1\n" and "collections" in run["partial"]
+
+
+def test_a_summary_goes_to_its_own_process_past_the_rows_of_another(tmp_path):
+    top, rest = TRACE[TRACE.index("\n\n"):].split("  INIT")
+    rest = re.sub(r"(Total .*\().*s elapsed", r"\1 99.000s elapsed", rest)
+    done = replay(tmp_path, HEADER, HALF + second_half(), 0.3, HEADER, LAST_HALF, "  0.000  0.000",
+                  top, HALF + second_half(0), "  INIT" + rest)
+    first, second = saved_runs(tmp_path)
+    assert done.own_stderr == "" and second["metrics"]["collections"] == 1
+    assert first["metrics"]["collections"] == TRACE.count("(Gen:")
 
 
 def test_a_threshold_is_for_python_alone(tmp_path, build):

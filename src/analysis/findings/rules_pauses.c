@@ -5,8 +5,7 @@
 
 enum { FEWEST_TO_JUDGE = 5 };
 
-/* One pause a little over the limit may be the machine's doing: it takes two, or a far longer one.
- */
+/* One pause just over the limit may be the machine's doing: it takes two, or a far longer one. */
 static bool stands_out(size_t count, double longest_s, double limit_s)
 {
     return count >= 2 || (count == 1 && longest_s >= 2 * limit_s);
