@@ -2,6 +2,8 @@
  * The timings dump of ANR traces, bug reports and -XX:DumpGCPerformanceOnShutdown: where one starts
  * and ends, whose it is, and which of several counts. timings.c reads the figures.
  */
+#include <math.h>
+
 #include "parsers/art/process.h"
 #include "parsers/art/report.h"
 #include "parsers/art/section.h"
@@ -9,6 +11,9 @@
 #include "parsers/art/values.h"
 
 #define DUMP_HEADING "Dumping cumulative Gc timings"
+
+/* What was allocated is an estimate that can slip a little. */
+#define SLACK 1.1
 
 /* Nothing marks the end of a dump, so it ends after this many lines without a figure. */
 enum { GAP_LINES_MAX = 500 };
@@ -20,6 +25,7 @@ struct held_dump {
     int64_t time_ns;
     double blocked_s;
     double allocated;
+    double heap;
     double duration_s;
     double collections;
     bool states_count;
@@ -50,28 +56,60 @@ static bool is_another_program(const struct dump_reader *reader)
     return before->len && now->len && !text_same(buf_text(before), buf_text(now));
 }
 
+/* Android 5 prints anything from 1 GB up to 2 GB as "1GB". */
+static double most_meant_by(double printed_bytes)
+{
+    const double gigabyte = 0x1p30;
+    return printed_bytes + (fmod(printed_bytes, gigabyte) == 0 ? gigabyte : 0);
+}
+
 /*
- * Android 5, which states no count, clears its collectors' figures at each dump. What was
- * allocated is an estimate that can slip a little.
+ * Collectors that were cleared at the dump before can only have freed what the heap held then, and
+ * what was allocated since. A pid is better evidence: one dump may be in a file twice.
  */
+static bool has_freed_too_much(const struct dump_reader *reader)
+{
+    const struct held_dump *held = held_by_owner(reader);
+    const struct timings *timings = &reader->timings;
+    double allocated = most_meant_by(timings_total(timings, metric_total(Q_ALLOCATED)));
+    return !held->states_count && held->run->pid == PID_NONE &&
+           timings_listed_freed(timings) > (allocated + held->heap) * SLACK - held->allocated;
+}
+
+/* Android 5, which states no count, clears its collectors' figures at each dump. */
 static bool has_restarted(const struct dump_reader *reader)
 {
-    const double slack = 1.1;
     const struct held_dump *held = held_by_owner(reader);
     const struct timings *timings = &reader->timings;
     if (!timings->complete || section_is_before(&reader->section, held->time_ns))
         return false;
     return timings_total(timings, metric_total(Q_BLOCKED)) < held->blocked_s ||
-           timings_total(timings, metric_total(Q_ALLOCATED)) * slack < held->allocated ||
+           timings_total(timings, metric_total(Q_ALLOCATED)) * SLACK < held->allocated ||
+           has_freed_too_much(reader) ||
            (held->states_count &&
             (timings_listed_collections(timings) < held->collections ||
              timings_total(timings, metric_total(Q_DURATION)) < held->duration_s));
 }
 
+static void hold(const struct dump_reader *reader)
+{
+    struct held_dump *held = held_by_owner(reader);
+    const struct timings *timings = &reader->timings;
+    held->run = reader->run;
+    held->time_ns = reader->section.time_ns;
+    held->blocked_s = timings_total(timings, metric_total(Q_BLOCKED));
+    held->allocated = timings_total(timings, metric_total(Q_ALLOCATED));
+    held->heap = timings_total(timings, metric_of(GEN_ALL, Q_HEAP, STAT_MAX));
+    held->duration_s = timings_total(timings, metric_total(Q_DURATION));
+    held->collections = timings_listed_collections(timings);
+    buf_truncate(&held->command, 0);
+    buf_add(&held->command, buf_text(&reader->section.command));
+}
+
 /* Figures are cumulative, so the latest dump wins. Sets reader->run if this is the one. */
 static void judge(struct dump_reader *reader)
 {
-    struct held_dump *held = held_by_owner(reader);
+    const struct held_dump *held = held_by_owner(reader);
     double blocked_s = timings_total(&reader->timings, metric_total(Q_BLOCKED));
     if (held->run && held->run == sink_listed_run(reader->owner) &&
         (is_another_program(reader) || has_restarted(reader)))
@@ -83,14 +121,10 @@ static void judge(struct dump_reader *reader)
         return;
     reader->run = sink_run(reader->owner);
     art_name_run(reader->run, buf_text(&reader->section.command));
-    held->run = reader->run;
-    held->time_ns = reader->section.time_ns;
-    held->blocked_s = blocked_s;
-    held->allocated = timings_total(&reader->timings, metric_total(Q_ALLOCATED));
-    held->duration_s = timings_total(&reader->timings, metric_total(Q_DURATION));
-    held->collections = timings_listed_collections(&reader->timings);
-    buf_truncate(&held->command, 0);
-    buf_add(&held->command, buf_text(&reader->section.command));
+    if (reader->follows_another && reader->run->pid == PID_NONE && !reader->run->label)
+        run_warn(reader->run, "several timings dumps name no process, so only the last counts; if "
+                              "they are of different ones, keep their \"----- pid\" lines");
+    hold(reader);
 }
 
 /* Keeps the figures of a dump that lost its end, unless the run has a whole one. */

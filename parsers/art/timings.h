@@ -43,10 +43,16 @@ bool timings_read(struct timings *timings, const struct line *line, struct sink 
 /* A figure of the closing lines, or NaN. */
 double timings_total(const struct timings *timings, struct metric metric);
 
-/* The sum over the collectors' blocks. */
+/* The sums over the collectors' blocks. */
 static inline double timings_listed_collections(const struct timings *timings)
 {
     return timings->generations[GEN_YOUNG].collections + timings->generations[GEN_FULL].collections;
+}
+
+static inline double timings_listed_freed(const struct timings *timings)
+{
+    return timings->generations[GEN_YOUNG].values[COLLECTOR_FREED] +
+           timings->generations[GEN_FULL].values[COLLECTOR_FREED];
 }
 
 /* Replaces what an earlier dump reported. */

@@ -176,6 +176,24 @@ def test_android_5_adds_up_its_collectors_and_resets_them():
     assert {"collections", "pause.total"} <= set(only_run(stdin=text * 2)["partial"])
 
 
+def android_5(allocated):
+    """Without its heading. Its collectors freed 1181 MB, and its heap is 38 MB."""
+    text = (ART / "anr-5.txt").read_text().replace("1202MB", allocated)
+    return text[text.index("Dumping cumulative"):text.index("DALVIK THREADS")]
+
+
+def test_android_5_dump_that_freed_more_than_came_since_the_last_is_another_process():
+    found = runs(stdin=android_5("1202MB") + android_5("1210MB"))
+    assert [run["metrics"]["allocated.total"] for run in found] == [1202 * MB, 1210 * MB]
+    assert not any("collections" in run["partial"] or run["warnings"] for run in found)
+
+
+@pytest.mark.parametrize("allocated", ["2383MB", "2GB"])
+def test_nameless_dumps_that_may_be_of_one_process_are_one_run_and_say_so(allocated):
+    run = only_run(stdin=android_5("1202MB") + android_5(allocated))
+    assert "collections" in run["partial"] and "----- pid" in run["warnings"][0]
+
+
 def test_a_dump_at_shutdown_has_cpu_times():
     assert_holds(metrics(ART / "shutdown-dump-11.log"), {"gc_cpu.total": 13.578, "cpu": 114.055})
 
