@@ -1,5 +1,6 @@
 #include "present/record_table.h"
 
+#include "analysis/shutdown.h"
 #include "analysis/timeline.h"
 #include "base/mem.h"
 #include "present/values.h"
@@ -120,7 +121,7 @@ static void drop_if_all_zero(struct record_columns *columns, struct analysis *an
     columns->count = kept;
 }
 
-struct table *longest_pauses_table(struct analysis *analysis)
+void present_longest_pauses(struct page *page, struct analysis *analysis)
 {
     const struct run *run = analysis->run;
     enum quantity quantity = stop_quantity(run);
@@ -131,9 +132,19 @@ struct table *longest_pauses_table(struct analysis *analysis)
     struct record_columns columns = record_columns_of(run);
     drop_if_all_zero(&columns, analysis, Q_UNCOLLECTABLE);
     struct table *table = records_table(title, &columns);
+    struct buf at_exit = {0};
     size_t row = NO_ROW;
     while (records_have(&run->records, quantity) && table->row_count < LONGEST_PAUSES &&
-           (row = timeline_next_largest(analysis, quantity, 0, row)) != NO_ROW)
+           (row = timeline_next_largest(analysis, quantity, 0, row)) != NO_ROW) {
         records_table_add(table, &columns, run, row);
-    return table;
+        if (row >= shutdown_first_row(run)) {
+            buf_separate(&at_exit, ", ");
+            buf_printf(&at_exit, "%zu", run_collection_number(run, row));
+        }
+    }
+    page_add_table(page, table);
+    if (at_exit.len)
+        page_printf(page, BLOCK_NOTE, "Probably at exit, so left out of findings: %s.",
+                    at_exit.ptr);
+    buf_free(&at_exit);
 }

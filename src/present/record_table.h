@@ -2,8 +2,7 @@
 #ifndef GCPLOT_PRESENT_RECORD_TABLE_H
 #define GCPLOT_PRESENT_RECORD_TABLE_H
 
-#include "analysis/analysis.h"
-#include "plot/table.h"
+#include "present/page.h"
 
 struct record_column {
     enum {
@@ -34,6 +33,7 @@ struct table *records_table(const char *title, const struct record_columns *colu
 void records_table_add(struct table *table, const struct record_columns *columns,
                        const struct run *run, size_t row);
 
-struct table *longest_pauses_table(struct analysis *analysis);
+/* With a note on those of them that are taken for the shutdown. */
+void present_longest_pauses(struct page *page, struct analysis *analysis);
 
 #endif

@@ -72,7 +72,7 @@ static void present_records(struct page *page, struct analysis *analysis)
     if (run->records.count > 1)
         page_add_table(page, cause_table(analysis));
     if (run->records.count == 1 || is_ever_above_zero(analysis, Q_PAUSE))
-        page_add_table(page, longest_pauses_table(analysis));
+        present_longest_pauses(page, analysis);
 }
 
 static void present_run(struct page *page, const struct run *run, const struct heap_options *heap)

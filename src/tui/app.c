@@ -169,7 +169,7 @@ static void press_in_view(struct app *app, struct press press, enum action actio
         go_to_worst(app, action == ACTION_WORST);
     else if (action == ACTION_NEXT_RUN || action == ACTION_PREVIOUS_RUN)
         switch_run(&app->session, action == ACTION_NEXT_RUN);
-    else if (action == ACTION_PAUSE && (app->feed == FEED_LIVE || app->feed == FEED_PAUSED))
+    else if (action == ACTION_PAUSE && app_is_live(app))
         app->feed = app->feed == FEED_LIVE ? FEED_PAUSED : FEED_LIVE;
     else if (action != ACTION_NONE && !act_on_stretch(app, action))
         pass_to_view(app, &(struct event){action, press.x, press.y - FRAME_ROWS_ABOVE, NULL});

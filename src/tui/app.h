@@ -38,6 +38,11 @@ struct app {
 void app_init(struct app *app);
 void app_free(struct app *app);
 
+static inline bool app_is_live(const struct app *app)
+{
+    return app->feed == FEED_LIVE || app->feed == FEED_PAUSED;
+}
+
 const struct view *app_view(size_t index);
 bool app_offers(const struct app *app, size_t index);
 

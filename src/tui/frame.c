@@ -153,7 +153,7 @@ static void draw_key_bar(const struct app *app, struct canvas row)
     struct canvas left = canvas_part(row, 0, 0, row.width - ALWAYS_COLUMNS, 1);
     const struct hint live[] = {{{ACTION_PAUSE}, app->feed == FEED_LIVE ? "pause" : "resume"},
                                 {.label = NULL}};
-    int x = app->feed == FEED_LIVE || app->feed == FEED_PAUSED ? draw_hints(left, 0, live) : 0;
+    int x = app_is_live(app) ? draw_hints(left, 0, live) : 0;
     struct buf why = {0};
     if (app_can_show_view(app, &why))
         x = draw_hints(left, x, app_view(app->view)->hints);
@@ -179,6 +179,7 @@ bool app_draw(struct app *app, struct grid *grid, const struct interrupt *interr
     struct canvas screen = grid_canvas(grid);
     int body_rows = int_max(screen.height - FRAME_ROWS_ABOVE - FRAME_ROWS_BELOW, 0);
     struct canvas footer = canvas_below(screen, FRAME_ROWS_ABOVE + body_rows);
+    app->session.is_live = app_is_live(app);
     session_begin_frame(&app->session, interrupt);
     app_settle_view(app);
     draw_title(app, canvas_part(screen, 0, 0, screen.width, 1));

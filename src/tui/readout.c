@@ -1,5 +1,6 @@
 #include "tui/readout.h"
 
+#include "analysis/shutdown.h"
 #include "base/mem.h"
 #include "present/record_table.h"
 #include "present/values.h"
@@ -37,26 +38,41 @@ static struct record_columns readout_columns(const struct session *session)
     return columns;
 }
 
-/* Returns the rows used. Fields that find no room are left out. */
+/* Words that follow one another, and go on in the next row. */
+struct flow {
+    struct canvas canvas;
+    int x;
+    int y;
+};
+
+static void flow_add(struct flow *flow, const char *text, unsigned style)
+{
+    if (!*text)
+        return;
+    if (flow->x && flow->x + text_columns(text, flow->canvas.grid->charset) > flow->canvas.width) {
+        flow->x = 0;
+        flow->y++;
+    }
+    flow->x = canvas_text(flow->canvas, flow->x, flow->y, text, style) + 2;
+}
+
+/* Returns the rows that all fields need. Those that find no room are left out. */
 static int draw_fields(const struct session *session, struct canvas canvas)
 {
     const struct run *run = session->run;
     struct record_columns columns = readout_columns(session);
-    int x = 0;
-    int y = 0;
-    for (size_t i = 0; i < columns.count && y < canvas.height; i++) {
-        struct label text = field_text(run, columns.items[i], session->cursor);
-        unsigned style = is_charted(session, columns.items[i]) ? STYLE_BOLD : INK_PLAIN;
+    bool at_exit = !session->is_live && session->cursor >= shutdown_first_row(run);
+    struct flow flow = {.canvas = canvas};
+    for (size_t i = 0; i < columns.count; i++) {
+        bool charted = is_charted(session, columns.items[i]);
+        unsigned style = charted ? STYLE_BOLD : INK_PLAIN;
         if (columns.items[i].field == FIELD_GENERATION)
             style = generation_ink(run->records.generations[session->cursor]) | STYLE_BOLD;
-        if (x && x + text_columns(text.text, canvas.grid->charset) > canvas.width) {
-            x = 0;
-            y++;
-        }
-        if (text.text[0])
-            x = canvas_text(canvas, x, y, text.text, style) + 2;
+        flow_add(&flow, field_text(run, columns.items[i], session->cursor).text, style);
+        if (charted && at_exit)
+            flow_add(&flow, "probably at exit", INK_ALERT | STYLE_BOLD);
     }
-    return y + 1;
+    return flow.y + 1;
 }
 
 void readout_draw(const struct session *session, struct canvas canvas)
@@ -67,18 +83,27 @@ void readout_draw(const struct session *session, struct canvas canvas)
         draw_fields(session, canvas);
 }
 
-static int draw_marks(const struct run *run, struct rows rows, struct canvas canvas)
+static bool lies_among(const struct mark *mark, struct rows rows)
 {
+    return mark->row >= rows.first && mark->row <= rows.first + rows.count;
+}
+
+/* Of more than fit, those from just before the cursor on. */
+static void draw_marks(const struct session *session, struct rows rows, struct canvas canvas)
+{
+    const struct run *run = session->run;
+    size_t left = 0;
+    for (size_t i = 0; i < run->mark_count; i++)
+        left += lies_among(&run->marks[i], rows);
     int y = 0;
     for (size_t i = 0; i < run->mark_count && y < MARKS_SHOWN; i++) {
         const struct mark *mark = &run->marks[i];
-        if (mark->row < rows.first || mark->row > rows.first + rows.count)
+        if (!lies_among(mark, rows) || (left-- > MARKS_SHOWN && mark->row < session->cursor))
             continue;
         struct label place = label_printf("after #%zu", run->rows_skipped + mark->row);
         int x = canvas_text(canvas, 0, y, place.text, INK_FAINT);
         canvas_text(canvas, x + 2, y++, mark->text, INK_PLAIN);
     }
-    return y;
 }
 
 void readout_draw_details(const struct session *session, struct canvas canvas)
@@ -101,6 +126,6 @@ void readout_draw_details(const struct session *session, struct canvas canvas)
     table_draw(table, canvas);
     int cursor_y = table_heading_rows(table) + (int)(session->cursor - rows.first);
     canvas_highlight(canvas_part(canvas, 0, cursor_y, canvas.width, 1));
-    draw_marks(run, rows, canvas_below(canvas, table_rows(table)));
+    draw_marks(session, rows, canvas_below(canvas, table_rows(table)));
     table_destroy(table);
 }

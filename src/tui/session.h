@@ -10,6 +10,7 @@ struct session {
     struct run_list runs;    /* borrowed, in listing order */
     const struct diff *diff; /* or NULL */
     struct heap_options heap;
+    bool is_live; /* more may come, so the last collections are not those of an exit */
 
     const struct run *run; /* NULL until there is one */
     size_t run_number;

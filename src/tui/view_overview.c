@@ -32,7 +32,7 @@ static void compose(struct page *page, struct session *session)
         page_add_chart(page, generation_timeline(&session->whole, session->choice));
         page_add_chart(page, memory_timeline(&session->whole, session->choice.span));
         if (!session->zoomed) {
-            page_add_table(page, longest_pauses_table(&session->whole));
+            present_longest_pauses(page, &session->whole);
             page_add_table(page, marks_table(session->run));
         }
     } else {

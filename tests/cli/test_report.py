@@ -99,6 +99,12 @@ def test_one_collection_needs_no_chart():
     assert "█" not in text
 
 
+def test_the_longest_pauses_say_which_were_at_exit():
+    rows = f"{HEADER}\n2,0.2\n0,0.001\n2,0.5\n2,0.3\n"
+    assert "Probably at exit, so left out of findings: 3, 4." in report(stdin=rows)
+    assert "at exit" not in report(stdin=rows + "0,0.001\n")
+
+
 def test_ten_processes_get_a_row_each_and_the_worst_in_full():
     rows = "".join(f"0,{0.9 if pid == 106 else 0.01},{pid}\n" for pid in range(100, 110))
     text = report(stdin=f"{HEADER},pid\n{rows}")

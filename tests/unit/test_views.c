@@ -179,6 +179,26 @@ TEST(a_finding_leads_to_its_evidence)
     close_bench(&bench);
 }
 
+TEST(a_pause_at_exit_says_so)
+{
+    struct bench bench;
+    open_bench(&bench, "generation_number,collection_time\n2,0.2\n0,0.001\n2,0.5\n");
+    expect(&bench, "w", "#3  gen2  pause 500 ms  probably at exit");
+    expect(&bench, "w", "#1  gen2  pause 200 ms\n");
+    bench.app.feed = FEED_LIVE;
+    expect(&bench, "W", "#3  gen2  pause 500 ms\n");
+    close_bench(&bench);
+}
+
+TEST(the_marks_listed_are_those_next_to_the_cursor)
+{
+    struct bench bench;
+    open_bench(&bench, "samples/art/leak-to-oom-studio.log");
+    expect(&bench, "w\n", "#134  young");
+    expect(&bench, "", "\nafter #133  ");
+    close_bench(&bench);
+}
+
 TEST(the_help_has_every_key)
 {
     struct bench bench;
@@ -289,6 +309,8 @@ int main(void)
         cmocka_unit_test(a_view_without_data_says_what_would_fill_it),
         cmocka_unit_test(runs_are_picked_from_their_list),
         cmocka_unit_test(a_finding_leads_to_its_evidence),
+        cmocka_unit_test(a_pause_at_exit_says_so),
+        cmocka_unit_test(the_marks_listed_are_those_next_to_the_cursor),
         cmocka_unit_test(the_help_has_every_key),
         cmocka_unit_test(no_spike_disappears_at_any_zoom),
         cmocka_unit_test(interrupted_work_shows_no_figure),
