@@ -68,6 +68,12 @@ void series_set_points(struct series *series, const double *xs, const double *ys
     series->count = count;
 }
 
+struct label series_label(const struct series *series, double value)
+{
+    return value == 0 && series->zero_label.text[0] ? series->zero_label
+                                                    : format_value(value, series->unit);
+}
+
 struct extent {
     double smallest_positive;
     double largest;

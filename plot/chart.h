@@ -48,8 +48,9 @@ struct series {
     struct series_source source;
     enum unit unit;
     bool log;
-    bool is_level; /* a state that lasts until the next value, not an event */
-    double y_high; /* 0 to fit the data */
+    bool is_level;           /* a state that lasts until the next value, not an event */
+    double y_high;           /* 0 to fit the data */
+    struct label zero_label; /* what 0 stands for, where values were rounded; or empty */
 
     struct landmarks landmarks; /* distribution */
     double value;               /* bars and stack */
@@ -89,6 +90,9 @@ void chart_add_mark(struct chart *chart, struct chart_mark mark);
 
 /* Copies the points. */
 void series_set_points(struct series *series, const double *xs, const double *ys, size_t count);
+
+/* A value of a timeline's lane, in words. */
+struct label series_label(const struct series *series, double value);
 
 /* Sets a distribution's axis to hold all its series. */
 void chart_fit_distribution(struct chart *chart, enum unit unit, bool log);

@@ -8,7 +8,7 @@
 /* Room for "~1,023 MiB" and the y axis. */
 enum { GUTTER = 11 };
 
-/* A lower lane has its name in the gutter, not in a row of its own. */
+/* A lower lane has its name in the gutter, if it fits there, and not in a row of its own. */
 enum { ROWS_FOR_HEADING = 4 };
 
 static int footer_rows(const struct chart *chart)
@@ -55,14 +55,15 @@ static void shade_level(struct canvas area, const double *heights, size_t count,
     }
 }
 
-static void draw_y_axis(struct canvas lane, const struct axis *y, bool has_values)
+static void draw_y_axis(struct canvas lane, const struct series *series, const struct axis *y,
+                        bool has_values)
 {
     for (int row = 0; row < lane.height; row++)
         canvas_put(lane, GUTTER - 1, row, "│", INK_FAINT);
     if (!has_values)
         return;
     /* Rates are the one kind of label too long for the gutter. */
-    struct label top = format_value(y->high, y->unit);
+    struct label top = series_label(series, y->high);
     bool fits = text_columns(top.text, lane.grid->charset) <= GUTTER - 2;
     canvas_text_right(lane, fits ? GUTTER - 2 : GUTTER - 1, 0, top.text, INK_PLAIN);
     canvas_put(lane, GUTTER - 1, 0, "┤", INK_FAINT);
@@ -99,7 +100,7 @@ static void draw_lane(const struct chart *chart, const struct series *series, st
     if (series->is_level && has_values)
         shade_level(area, heights, count, series->ink);
     free(heights);
-    draw_y_axis(lane, &y, has_values && lane.height > 1);
+    draw_y_axis(lane, series, &y, has_values && (has_heading || lane.height > 1));
     if (!has_heading) {
         struct canvas margin = canvas_part(lane, 0, lane.height / 2, GUTTER - 1, 1);
         canvas_repeat(margin, 0, 0, margin.width, " ", INK_PLAIN);
@@ -127,10 +128,12 @@ void timeline_draw(const struct chart *chart, struct canvas canvas)
 {
     int lanes = (int)chart->series_count;
     int rows = lanes_rows(chart, canvas);
+    bool names_fit = chart_name_columns(chart, canvas.grid->charset) < GUTTER;
+    bool has_headings = rows / lanes >= (names_fit ? ROWS_FOR_HEADING : 2);
     for (int i = 0, y = 0; i < lanes; i++) {
         int height = rows / lanes + (i < rows % lanes);
         draw_lane(chart, &chart->series[i], canvas_part(canvas, 0, y, canvas.width, height),
-                  rows / lanes >= ROWS_FOR_HEADING);
+                  has_headings);
         y += height;
     }
     shape_axis(canvas_below(canvas, rows), GUTTER, &chart->x);

@@ -127,7 +127,7 @@ static void draw_lane(struct buf *out, const struct chart *chart, const struct s
         filled += isnan(lane.values[i]) ? 0 : 1;
         peak = fmax(peak, lane.values[i]);
     }
-    struct label highest = label_printf("highest %s", format_value(peak, series->unit).text);
+    struct label highest = label_printf("highest %s", series_label(series, peak).text);
     svg_lane_heading(out, series, area.x, area.y - 6,
                      area.width - svg_text_width(highest.text, peak_font) - 8);
     svg_grid(out, &chart->x, area);

@@ -92,8 +92,10 @@ static struct chart *collections_chart(const struct comparison *comparison, enum
                      pooled[BASE].sampled || pooled[NEW].sampled ? " (sample)" : "",
                      repeated ? ", all runs together" : "");
     struct chart *chart = chart_create(CHART_DISTRIBUTION, title.text, NULL);
-    if (size_max(summaries_get(&pooled[BASE].summaries, GEN_ALL)->count,
-                 summaries_get(&pooled[NEW].summaries, GEN_ALL)->count) >= FEWEST_COLLECTIONS) {
+    const struct summary *base = summaries_get(&pooled[BASE].summaries, GEN_ALL);
+    const struct summary *new = summaries_get(&pooled[NEW].summaries, GEN_ALL);
+    if (size_max(base->count, new->count) >= FEWEST_COLLECTIONS &&
+        (base->max > 0 || new->max > 0)) {
         bool by_generation = pooled[BASE].generation_count && pooled[NEW].generation_count;
         for (int generation = 0; by_generation && generation < GENERATIONS_MAX; generation++)
             add_generation(chart, pooled, generation, comparison->naming);

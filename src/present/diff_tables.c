@@ -62,7 +62,7 @@ static void add_row(struct table *table, const struct comparison *comparison,
     table_add_cell(table, show_p(difference->p).text, INK_FAINT);
 }
 
-static bool was_rounded_away(const struct spread *spread, const struct repeats *repeats)
+static bool median_was_rounded_away(const struct spread *spread, const struct repeats *repeats)
 {
     return spread_median(spread) == 0 && spread->metric.statistic > STAT_TOTAL &&
            metric_unit(spread->metric) == UNIT_SECONDS && repeats->runs.items[0]->resolution_ns;
@@ -72,8 +72,8 @@ static void add_if_telling(struct table *table, const struct comparison *compari
                            struct metric metric)
 {
     const struct difference *difference = comparison_find(comparison, metric);
-    if (!difference || was_rounded_away(difference->base_spread, comparison->base) ||
-        was_rounded_away(difference->new_spread, comparison->new))
+    if (!difference || median_was_rounded_away(difference->base_spread, comparison->base) ||
+        median_was_rounded_away(difference->new_spread, comparison->new))
         return;
     bool is_nothing = difference->base == 0 && difference->new == 0;
     if (!is_nothing || metric_same(metric, metric_total(Q_PAUSE)))

@@ -33,6 +33,14 @@ static char *title_of(const struct run *run, enum quantity quantity)
                          quantity_info(quantity)->meaning);
 }
 
+bool distribution_was_rounded_away(struct analysis *analysis, enum quantity quantity)
+{
+    if (!was_rounded_away(analysis->run, quantity, 0))
+        return false;
+    const struct summary *all = analysis_summary(analysis, quantity, GEN_ALL, DEPTH_RANKS);
+    return all && all->max == 0;
+}
+
 struct chart *distribution_chart(struct analysis *analysis, enum quantity quantity, bool log,
                                  uint64_t hidden)
 {
@@ -41,6 +49,8 @@ struct chart *distribution_chart(struct analysis *analysis, enum quantity quanti
     struct chart *chart = chart_create(CHART_DISTRIBUTION, title, NULL);
     free(title);
     chart->is_small = true;
+    if (distribution_was_rounded_away(analysis, quantity))
+        return chart;
     int first = run->generation_count ? 0 : GEN_ALL;
     for (int generation = first; generation < run->generation_count; generation++) {
         const struct summary *summary =

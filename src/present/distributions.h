@@ -15,6 +15,9 @@ static inline bool distribution_prefers_log(enum quantity quantity)
 void add_distribution(struct chart *chart, const char *name, const char *detail, unsigned ink,
                       const struct summary *summary);
 
+/* Times that were all rounded to 0 have no shape, and no longest. */
+bool distribution_was_rounded_away(struct analysis *analysis, enum quantity quantity);
+
 /* A violin for each generation that is not in `hidden`. */
 struct chart *distribution_chart(struct analysis *analysis, enum quantity quantity, bool log,
                                  uint64_t hidden);

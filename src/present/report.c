@@ -44,19 +44,12 @@ void present_totals(struct page *page, struct analysis *analysis)
     }
 }
 
-/* Times that were all rounded to 0 have no shape, and no longest. */
-static bool is_ever_above_zero(struct analysis *analysis, enum quantity quantity)
-{
-    return analysis->run->resolution_ns == 0 || !quantity_is_stored(quantity) ||
-           timeline_max(analysis, quantity, GEN_ALL, analysis->rows) > 0;
-}
-
 static void present_records(struct page *page, struct analysis *analysis)
 {
     const struct run *run = analysis->run;
     if (run->records.count >= FEWEST_FOR_TIMELINE) {
         struct timeline_choice choice = timeline_default_choice(run);
-        if (is_ever_above_zero(analysis, choice.quantity))
+        if (!distribution_was_rounded_away(analysis, choice.quantity))
             page_add_chart(page, generation_timeline(analysis, choice));
         page_add_chart(page, memory_timeline(analysis, timeline_span(run)));
     }
@@ -64,14 +57,13 @@ static void present_records(struct page *page, struct analysis *analysis)
     size_t count =
         run->records.count >= FEWEST_FOR_DISTRIBUTION ? distribution_panels(run, panels) : 0;
     for (size_t i = 0; i < count; i++) {
-        if (is_ever_above_zero(analysis, panels[i]))
-            page_add_chart(page, distribution_chart(analysis, panels[i],
-                                                    distribution_prefers_log(panels[i]), 0));
+        page_add_chart(
+            page, distribution_chart(analysis, panels[i], distribution_prefers_log(panels[i]), 0));
     }
     present_histograms(page, run);
     if (run->records.count > 1)
         page_add_table(page, cause_table(analysis));
-    if (run->records.count == 1 || is_ever_above_zero(analysis, Q_PAUSE))
+    if (run->records.count == 1 || !distribution_was_rounded_away(analysis, Q_PAUSE))
         present_longest_pauses(page, analysis);
 }
 

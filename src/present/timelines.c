@@ -39,6 +39,8 @@ static struct series *add_lane(struct chart *chart, struct lane lane, const char
     series->source = (struct series_source){bin_lane, mem_copy(&lane, 1, sizeof lane)};
     series->unit = quantity_info(lane.quantity)->unit;
     series->is_level = quantity_info(lane.quantity)->kind == QUANTITY_LEVEL;
+    if (was_rounded_away(lane.analysis->run, lane.quantity, 0))
+        series->zero_label = show_below_resolution(lane.analysis->run);
     return series;
 }
 

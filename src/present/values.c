@@ -14,13 +14,13 @@ struct label show_value(struct value value, struct metric metric)
                         format_value(value.number, metric_unit(metric)).text);
 }
 
-static bool was_rounded_away(const struct run *run, enum quantity quantity, double value)
+bool was_rounded_away(const struct run *run, enum quantity quantity, double value)
 {
     return value == 0 && run->resolution_ns && quantity_info(quantity)->unit == UNIT_SECONDS &&
            quantity_is_stored(quantity);
 }
 
-static struct label below_resolution(const struct run *run)
+struct label show_below_resolution(const struct run *run)
 {
     return label_printf("<%s", format_tick((double)run->resolution_ns / 2e9, UNIT_SECONDS).text);
 }
@@ -35,7 +35,7 @@ struct label show_metric(struct analysis *analysis, struct metric metric)
             analysis_value(analysis, metric_of(metric.generation, metric.quantity, STAT_MAX));
         if (!max.partial && max.number > 0 && max.number < (double)run->resolution_ns / 2e9)
             return label_printf("≤%s", format_value(max.number, UNIT_SECONDS).text);
-        return below_resolution(run);
+        return show_below_resolution(run);
     }
     /* A guess may be too high as well as too low. */
     if (value.partial && run->generations_guessed && metric.generation != GEN_ALL)
@@ -55,7 +55,7 @@ struct label show_record(const struct run *run, enum quantity quantity, size_t r
     if (isnan(value))
         return label_printf("%s", "");
     if (was_rounded_away(run, quantity, value))
-        return below_resolution(run);
+        return show_below_resolution(run);
     return unit == UNIT_OBJECTS ? format_count(value) : format_value(value, unit);
 }
 

@@ -11,7 +11,11 @@
 /* "33.0 s", "≥33.0 s" for a lower bound, "~4.01 ms" from a sample, "" if unknown. */
 struct label show_value(struct value value, struct metric metric);
 
-/* The same for a run's metric, where a time that was rounded to 0 reads "<0.5 ms". */
+/* Whether a collection's value is a time that was rounded to 0, which then reads "<500 µs". */
+bool was_rounded_away(const struct run *run, enum quantity quantity, double value);
+struct label show_below_resolution(const struct run *run);
+
+/* show_value for a run's metric, with what was rounded away in mind. */
 struct label show_metric(struct analysis *analysis, struct metric metric);
 
 /* A share of the run, where one that does not matter reads "<0.01%". */
@@ -20,7 +24,7 @@ struct label show_share(double share);
 /* One collection's value, or "". */
 struct label show_record(const struct run *run, enum quantity quantity, size_t row);
 
-/* "7.45 s" into the run, and the time of day; "" where the run lacks them. */
+/* "7.449 s" into the run, and the time of day; "" where the run lacks them. */
 struct label show_offset(const struct run *run, int64_t time_ns);
 struct label show_clock(const struct run *run, int64_t time_ns);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "present/values.h"
+
 static bool is_shown(const struct session *session, size_t row)
 {
     const struct records *records = &session->run->records;
@@ -138,14 +140,20 @@ void cursor_zoom(struct session *session, bool in)
 
 size_t cursor_to_worst(struct session *session, size_t rank)
 {
-    session_set_quantity(session, timeline_default_choice(session->run).quantity);
+    const struct run *run = session->run;
+    enum quantity quantity = timeline_default_choice(run).quantity;
+    session_set_quantity(session, quantity);
     size_t row = NO_ROW;
     size_t reached = 0;
     for (; reached < rank; reached++) {
-        size_t next = timeline_next_largest(&session->whole, session->choice.quantity,
-                                            session->choice.hidden, row);
+        size_t next = timeline_next_largest(&session->whole, quantity, session->choice.hidden, row);
         if (next == NO_ROW)
             break;
+        if (was_rounded_away(run, quantity, records_value(&run->records, quantity, next))) {
+            fail(&session->message, "The %s were all rounded to 0, so none of them is the worst.",
+                 reached ? "other pauses" : "pauses");
+            break;
+        }
         row = next;
     }
     if (row != NO_ROW)

@@ -26,8 +26,7 @@ void cursor_pan(struct session *session, int direction);
 /* Halves or doubles the stretch in view around the cursor. */
 void cursor_zoom(struct session *session, bool in);
 
-/* To the rank-th longest pause, from 1. Returns the rank reached, which is lower if there are few.
- */
+/* To the rank-th longest pause, from 1. Returns the rank reached: lower if there are few. */
 size_t cursor_to_worst(struct session *session, size_t rank);
 
 #endif

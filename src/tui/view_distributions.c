@@ -33,6 +33,8 @@ static struct sheets sheets_of(const struct run *run)
     enum quantity panels[PANELS_MAX];
     if (distribution_panels(run, panels) > 1)
         sheets.items[sheets.count++] = SHEET_PANELS;
+    if (records_have(&run->records, Q_STALL))
+        sheets.items[sheets.count++] = Q_STALL;
     if (records_have(&run->records, Q_PAUSE))
         sheets.items[sheets.count++] = Q_PAUSE;
     if (utilisation_is_known(run))
@@ -40,7 +42,7 @@ static struct sheets sheets_of(const struct run *run)
     if (run->histogram_count)
         sheets.items[sheets.count++] = SHEET_HISTOGRAMS;
     for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++) {
-        if (quantity != Q_PAUSE && records_have(&run->records, quantity))
+        if (quantity != Q_STALL && quantity != Q_PAUSE && records_have(&run->records, quantity))
             sheets.items[sheets.count++] = (int)quantity;
     }
     return sheets;
@@ -129,7 +131,8 @@ static void compose(const struct state *state, struct session *session, struct p
         compose_panels(state, session, page, layout, height);
     } else if (state->sheet == SHEET_HISTOGRAMS) {
         present_histograms(page, session->run);
-        page_printf(page, BLOCK_NOTE, "Of the whole run, whatever is in view.");
+        if (session->zoomed)
+            page_printf(page, BLOCK_NOTE, "Of the whole run, not of the stretch in view.");
     } else if (state->sheet == SHEET_UTILISATION) {
         layout->lane_rows = int_max(3, height - 9);
         if (!present_utilisation(page, session->run, session->choice.span, session->interrupt))
@@ -139,6 +142,8 @@ static void compose(const struct state *state, struct session *session, struct p
         struct table *table =
             percentile_table(session_analysis(session), (enum quantity)state->sheet);
         layout->distribution_rows = rows_for_each(chart, height - table_rows(table) - 1, 5);
+        if (distribution_was_rounded_away(session_analysis(session), (enum quantity)state->sheet))
+            page_printf(page, BLOCK_TEXT, "All were rounded to 0, so there is no shape to draw.");
         page_add_chart(page, chart);
         page_add_table(page, table);
     }

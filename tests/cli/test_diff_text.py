@@ -55,6 +55,11 @@ def test_both_sides_are_drawn_on_one_axis():
     assert text.count("└") == 1
 
 
+def test_pauses_that_were_all_rounded_to_0_get_no_axis():
+    rounded = SAMPLES / "ghc/trace-leak-fixed.txt"
+    assert "└" not in gcplot("diff", rounded, rounded).stdout
+
+
 def test_folders_and_further_sides_make_a_table_of_applications_by_setting(tmp_path):
     for setting, web, jobs in ("default", 2, 10), ("10k", 1, 11), ("50k", 6, 5):
         write(tmp_path / setting, web=repeats("pause.total", [web]),

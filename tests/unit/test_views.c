@@ -199,6 +199,18 @@ TEST(the_marks_listed_are_those_next_to_the_cursor)
     close_bench(&bench);
 }
 
+TEST(times_rounded_to_0_are_not_drawn_or_ranked_as_0)
+{
+    struct bench bench;
+    open_bench(&bench, "samples/ghc/trace-leak-fixed.txt");
+    expect(&bench, "w", "The pauses were all rounded to 0");
+    expect(&bench, "l", "<500 µs ┤");
+    assert_false(shows(&bench, " 0 s ┤") || shows(&bench, "worst no."));
+    expect(&bench, "3", "no shape to draw");
+    assert_false(shows(&bench, "└"));
+    close_bench(&bench);
+}
+
 TEST(the_help_has_every_key)
 {
     struct bench bench;
@@ -311,6 +323,7 @@ int main(void)
         cmocka_unit_test(a_finding_leads_to_its_evidence),
         cmocka_unit_test(a_pause_at_exit_says_so),
         cmocka_unit_test(the_marks_listed_are_those_next_to_the_cursor),
+        cmocka_unit_test(times_rounded_to_0_are_not_drawn_or_ranked_as_0),
         cmocka_unit_test(the_help_has_every_key),
         cmocka_unit_test(no_spike_disappears_at_any_zoom),
         cmocka_unit_test(interrupted_work_shows_no_figure),
