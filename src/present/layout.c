@@ -1,7 +1,5 @@
 #include "present/layout.h"
 
-#include <stdlib.h>
-
 #include "base/mem.h"
 #include "plot/draw.h"
 
@@ -77,23 +75,26 @@ static int draw_page(const struct page *page, struct layout layout, struct grid 
                       is_small_chart(page, i + 1);
         int width = paired ? (layout.width - PAIR_GAP) / 2 : layout.width;
         int rows = draw_block(block, layout, canvas_part(canvas, 0, 0, width, canvas.height));
-        block_tops[i] = y;
         if (paired) {
             struct canvas right = canvas_part(canvas, width + PAIR_GAP, 0, width, canvas.height);
             rows = int_max(rows, draw_block(block + 1, layout, right));
-            block_tops[++i] = y;
         }
+        if (block_tops)
+            block_tops[i] = block_tops[i + paired] = y;
+        i += paired;
         y += rows;
     }
     return y;
 }
 
+int layout_rows(const struct page *page, struct layout layout)
+{
+    struct grid flat = {.width = layout.width, .charset = layout.charset};
+    return draw_page(page, layout, &flat, NULL);
+}
+
 void layout_page(const struct page *page, struct layout layout, struct grid *grid, int *block_tops)
 {
-    int *tops = block_tops ? block_tops : mem_zeroed(page->count, sizeof *tops);
-    struct grid measure = {.width = layout.width, .charset = layout.charset};
-    grid_init(grid, layout.width, draw_page(page, layout, &measure, tops), layout.charset);
-    draw_page(page, layout, grid, tops);
-    if (!block_tops)
-        free(tops);
+    grid_init(grid, layout.width, layout_rows(page, layout), layout.charset);
+    draw_page(page, layout, grid, block_tops);
 }

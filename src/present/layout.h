@@ -21,6 +21,9 @@ static inline struct layout report_layout(int width, enum charset charset)
                            .distribution_rows = 3};
 }
 
+/* The rows that the page needs. */
+int layout_rows(const struct page *page, struct layout layout);
+
 /* Makes a grid as high as the page needs. block_tops is NULL, or gets each block's first row. */
 void layout_page(const struct page *page, struct layout layout, struct grid *grid, int *block_tops);
 

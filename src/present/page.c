@@ -43,6 +43,13 @@ void page_add_chart(struct page *page, struct chart *chart)
         chart_destroy(chart);
 }
 
+void page_move_up(struct page *page, size_t from, size_t to)
+{
+    struct block moved = page->blocks[from];
+    memmove(&page->blocks[to + 1], &page->blocks[to], (from - to) * sizeof moved);
+    page->blocks[to] = moved;
+}
+
 struct analysis *page_analyse(struct page *page, const struct run *run)
 {
     struct analysis *analysis = mem_zeroed(1, sizeof *analysis);

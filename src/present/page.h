@@ -43,6 +43,9 @@ void page_add_finding(struct page *page, const char *message, const char *remedy
 void page_add_table(struct page *page, struct table *table);
 void page_add_chart(struct page *page, struct chart *chart);
 
+/* Moves a block up to an earlier place; those between move down. */
+void page_move_up(struct page *page, size_t from, size_t to);
+
 /* An analysis that lives as long as the page, as its timelines need. */
 struct analysis *page_analyse(struct page *page, const struct run *run);
 

@@ -119,9 +119,11 @@ static void go_to_worst(struct app *app, bool onwards)
 {
     struct session *session = &app->session;
     size_t rank = session->cursor == app->worst_row ? app->worst_rank : 0;
-    show_view(app, &timeline_view);
-    if (!session_has_records(session))
+    if (!session_has_records(session)) {
+        fail(&session->message, "There is no record of single pauses here.");
         return;
+    }
+    show_view(app, &timeline_view);
     app->worst_rank = cursor_to_worst(session, onwards ? rank + 1 : size_max(rank, 2) - 1);
     app->worst_row = session->cursor;
     session->run_is_chosen = true;

@@ -16,21 +16,36 @@ static struct label feed_name(const struct app *app)
     return app->feed == FEED_LOADING ? app->progress : label_printf("%s", names[app->feed]);
 }
 
+/* Runs keep their numbers when only some were chosen. */
+static struct label run_place(const struct session *session)
+{
+    size_t number = session->run->number + 1;
+    return label_printf(number <= session->runs.count ? "run %zu (of %zu)" : "run %zu (%zu chosen)",
+                        number, session->runs.count);
+}
+
+/* Where it is too long, the source's folder is the first to go. */
+static void draw_run_title(const struct run *run, struct canvas room)
+{
+    char *title = run_title(run);
+    struct text source = text_between(title, strstr(title, " · "));
+    const char *slash = text_find_last(source, "/");
+    bool fits = text_columns(title, room.grid->charset) <= room.width;
+    canvas_text(room, 0, 0, fits || !slash ? title : slash + 1, INK_PLAIN);
+    free(title);
+}
+
 static void draw_title(const struct app *app, struct canvas row)
 {
     const struct session *session = &app->session;
+    bool names_run = session->run && !app_view(app->view)->is_of_all_runs;
     struct label right = feed_name(app);
-    if (session->run && session->runs.count > 1) {
-        right = label_printf("%s  run %zu (of %zu)", right.text, session->run->number + 1,
-                             session->runs.count);
-    }
-    int room = row.width - text_columns(right.text, row.grid->charset) - 2;
-    int x = canvas_text(row, 1, 0, "gcplot", STYLE_BOLD);
-    if (session->run) {
-        char *title = run_title(session->run);
-        canvas_text(canvas_part(row, 0, 0, room, 1), x + 2, 0, title, INK_PLAIN);
-        free(title);
-    }
+    if (names_run && session->runs.count > 1)
+        right = label_printf("%s  %s", right.text, run_place(session).text);
+    int end = row.width - text_columns(right.text, row.grid->charset) - 2;
+    int x = canvas_text(row, 1, 0, "gcplot", STYLE_BOLD) + 2;
+    if (names_run)
+        draw_run_title(session->run, canvas_part(row, x, 0, end - x, 1));
     canvas_text_right(row, row.width - 1, 0, right.text, STYLE_BOLD);
     canvas_add_style(row, STYLE_REVERSE);
 }
@@ -104,6 +119,9 @@ static void draw_status(struct app *app, struct canvas row)
             buf_printf(&text, "worst no. %zu; ", app->worst_rank);
         describe_stretch(session, &text);
         style = session->zoomed ? INK_PLAIN : INK_FAINT;
+    } else if (app->mode == MODE_VIEW && view->describe && session->run) {
+        view->describe(app->states[app->view], &text);
+        style = INK_FAINT;
     }
     /* The end of what is being typed matters more than its start. */
     int overflow = text_columns(buf_string(&text), row.grid->charset) - row.width;
@@ -145,18 +163,22 @@ static void draw_key_bar(const struct app *app, struct canvas row)
         {{ACTION_UP, ACTION_DOWN}, "scroll"}, {{ACTION_BACK}, "close"}, {.label = NULL}};
     static const struct hint in_prompt[] = {
         {{ACTION_OPEN}, "apply"}, {{ACTION_BACK}, "cancel"}, {.label = NULL}};
+    static const struct hint in_generation[] = {{{ACTION_BACK}, "cancel"}, {.label = NULL}};
+    static const struct hint *const in_mode[] = {
+        [MODE_HELP] = in_help, [MODE_PROMPT] = in_prompt, [MODE_GENERATION] = in_generation};
     if (app->mode != MODE_VIEW) {
-        draw_hints(row, 0,
-                   app->mode == MODE_HELP ? in_help : in_prompt + (app->mode != MODE_PROMPT));
+        draw_hints(row, 0, in_mode[app->mode]);
         return;
     }
     struct canvas left = canvas_part(row, 0, 0, row.width - ALWAYS_COLUMNS, 1);
     const struct hint live[] = {{{ACTION_PAUSE}, app->feed == FEED_LIVE ? "pause" : "resume"},
                                 {.label = NULL}};
     int x = app_is_live(app) ? draw_hints(left, 0, live) : 0;
+    const struct view *view = app_view(app->view);
+    bool only_scrolls = view->hints_need_records && !session_has_records(&app->session);
     struct buf why = {0};
     if (app_can_show_view(app, &why))
-        x = draw_hints(left, x, app_view(app->view)->hints);
+        x = draw_hints(left, x, only_scrolls ? scrolling_hints : view->hints);
     buf_free(&why);
     draw_hints(row, x, always);
 }

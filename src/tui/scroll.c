@@ -73,14 +73,13 @@ bool list_act(struct list *list, const struct event *event)
 bool pager_is_stale(const struct pager *pager, const struct session *session, struct canvas canvas)
 {
     return pager->revision != session->revision || pager->height != canvas.height ||
-           pager->grid.width != int_max(pager_layout(canvas).width, 0);
+           pager->grid.width != pager_layout(canvas).width;
 }
 
 void pager_fill(struct pager *pager, const struct session *session, const struct page *page,
                 struct layout layout, struct canvas canvas, int *block_tops)
 {
     grid_free(&pager->grid);
-    layout.width = int_max(layout.width, 0);
     if (!session_is_busy(session))
         layout_page(page, layout, &pager->grid, block_tops);
     pager->height = canvas.height;

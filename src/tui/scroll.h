@@ -2,6 +2,7 @@
 #ifndef GCPLOT_TUI_SCROLL_H
 #define GCPLOT_TUI_SCROLL_H
 
+#include "base/mem.h"
 #include "present/layout.h"
 #include "tui/view.h"
 
@@ -36,7 +37,7 @@ bool pager_is_stale(const struct pager *pager, const struct session *session, st
 /* The report's layout for this canvas, for a view to adjust. */
 static inline struct layout pager_layout(struct canvas canvas)
 {
-    return report_layout(canvas.width - 1, canvas.grid->charset);
+    return report_layout(int_max(canvas.width - 1, 0), canvas.grid->charset);
 }
 
 /* Stays stale if the session is busy. block_tops is as for layout_page. */

@@ -31,8 +31,10 @@ struct view {
     const char *title;
     size_t state_size;
     const struct hint *hints; /* most useful first; ends with one that has no label */
+    bool hints_need_records;  /* without any, the view only scrolls */
     const char *prompt;       /* for OUTCOME_PROMPT */
     bool shows_stretch;       /* the status line says what is in view */
+    bool is_of_all_runs;      /* the title names no single one */
 
     /* Optional: whether it has a tab at all. */
     bool (*is_offered)(const struct session *session);
@@ -43,6 +45,9 @@ struct view {
     /* On a canvas of any size, even none. */
     void (*draw)(void *state, struct session *session, struct canvas canvas);
     enum outcome (*act)(void *state, struct session *session, const struct event *event);
+
+    /* Optional: words for the status line, once the view is drawn. */
+    void (*describe)(const void *state, struct buf *status);
 
     /* Optional: frees what the state holds. */
     void (*release)(void *state);
@@ -55,6 +60,9 @@ extern const struct view collections_view;
 extern const struct view runs_view;
 extern const struct view diff_view;
 extern const struct view heap_view;
+
+/* The hints of a view that only scrolls. */
+extern const struct hint scrolling_hints[];
 
 /* explain_lack for a view of single collections. */
 bool view_needs_records(const struct session *session, struct buf *why);

@@ -38,9 +38,8 @@ static void release(void *opaque)
 const struct view diff_view = {
     .title = "Diff",
     .state_size = sizeof(struct pager),
-    .hints = (const struct hint[]){{{ACTION_UP, ACTION_DOWN}, "scroll"},
-                                   {{ACTION_NEXT_VIEW}, "next view"},
-                                   {.label = NULL}},
+    .hints = scrolling_hints,
+    .is_of_all_runs = true,
     .is_offered = is_offered,
     .draw = draw,
     .act = act,

@@ -212,6 +212,7 @@ const struct view distributions_view = {
                                    {{ACTION_GENERATIONS}, "hide"},
                                    {{ACTION_ZOOM_RESET}, "whole run"},
                                    {.label = NULL}},
+    .hints_need_records = true,
     .shows_stretch = true,
     .explain_lack = explain_lack,
     .draw = draw,

@@ -41,6 +41,38 @@ static void compose(struct page *page, struct session *session)
     present_legend(page);
 }
 
+static bool is_timeline(const struct block *block)
+{
+    return block->chart && block->chart->kind == CHART_TIMELINE;
+}
+
+/* The headline with its notes, and the first finding or what is said in its place. */
+static size_t count_leading_blocks(const struct page *page)
+{
+    size_t count = 0;
+    while (count < page->count && page->blocks[count].text) {
+        enum block_kind kind = page->blocks[count++].kind;
+        if (kind == BLOCK_FINDING || kind == BLOCK_TEXT)
+            break;
+    }
+    return count;
+}
+
+/* Moves the first timeline up until it is on the first screen, but never above the answer. */
+static void bring_timeline_into_sight(struct page *page, struct layout layout, int height)
+{
+    size_t place = 0;
+    while (place < page->count && !is_timeline(&page->blocks[place]))
+        place++;
+    for (size_t leading = count_leading_blocks(page); place < page->count && place > leading;
+         place--) {
+        struct page down_to_it = {.blocks = page->blocks, .count = place + 1};
+        if (layout_rows(&down_to_it, layout) <= height)
+            break;
+        page_move_up(page, place, place - 1);
+    }
+}
+
 static void fill(struct state *state, struct session *session, struct canvas canvas)
 {
     struct page page = {0};
@@ -48,6 +80,7 @@ static void fill(struct state *state, struct session *session, struct canvas can
     int *tops = mem_zeroed(page.count, sizeof *tops);
     struct layout layout = pager_layout(canvas);
     layout.lane_rows = int_clamp(canvas.height / 14, 1, 5);
+    bring_timeline_into_sight(&page, layout, canvas.height);
     pager_fill(&state->pager, session, &page, layout, canvas, tops);
     state->finding_count = 0;
     for (size_t i = 0; i < page.count && state->finding_count < FINDINGS_SELECTABLE; i++) {
@@ -72,10 +105,19 @@ static void draw(void *opaque, struct session *session, struct canvas canvas)
     }
 }
 
+static void describe(const void *opaque, struct buf *status)
+{
+    const struct state *state = opaque;
+    if (state->finding_count > 1 && state->pager.revision)
+        buf_printf(status, "finding %zu of %zu", state->selected + 1, state->finding_count);
+}
+
 static enum outcome show_evidence(const struct state *state, struct session *session)
 {
+    if (!session_has_records(session))
+        return session->run->intervals.count > 1 ? OUTCOME_SHOW_TIMELINE : OUTCOME_DONE;
     const struct findings *findings = session_findings(session);
-    if (findings && state->selected < findings->count && session_has_records(session)) {
+    if (findings && state->selected < findings->count) {
         const struct finding *finding = &findings->items[state->selected];
         session->choice.hidden = 0;
         session_set_span(session, session->whole_span);
@@ -126,7 +168,9 @@ const struct view overview_view = {
                                    {{ACTION_UP, ACTION_DOWN}, "move"},
                                    {{ACTION_NEXT_VIEW}, "next view"},
                                    {.label = NULL}},
+    .hints_need_records = true,
     .draw = draw,
+    .describe = describe,
     .act = act,
     .release = release,
 };

@@ -211,6 +211,57 @@ TEST(times_rounded_to_0_are_not_drawn_or_ranked_as_0)
     close_bench(&bench);
 }
 
+TEST(the_first_screen_has_the_first_finding_and_a_whole_timeline)
+{
+    static const char *const inputs[] = {
+        "samples/cpython/black-stdlib.csv", "samples/cpython/threshold-before.csv",
+        "samples/ghc/sync.eventlog",        "samples/art/leak-to-oom-studio.log",
+        "samples/julia/gc-1.12.log",
+    };
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        struct bench bench;
+        open_bench(&bench, inputs[i]);
+        const char *first = session_findings(&bench.app.session)->items[0].message;
+        expect(&bench, "", label_printf("▸ %.30s", first).text);
+        expect(&bench, "", "└");
+        close_bench(&bench);
+    }
+}
+
+TEST(the_other_findings_are_counted_and_can_be_reached)
+{
+    struct bench bench;
+    open_bench(&bench, "samples/cpython/black-stdlib.csv");
+    expect(&bench, "", "finding 1 of 3");
+    for (int tries = 0; tries < 20 && !shows(&bench, "finding 3 of 3"); tries++)
+        press(&bench, "j");
+    expect(&bench, "", "▸ 136 pauses passed 100 ms");
+    bench.height = 48;
+    expect(&bench, "1", "63.3 M     14.2 M\n\nPause over time");
+    close_bench(&bench);
+}
+
+TEST(no_key_is_offered_that_totals_cannot_answer)
+{
+    struct bench bench;
+    open_bench(&bench, "samples/art/metrics-14.xml");
+    expect(&bench, "w", "no record of single pauses");
+    expect(&bench, "", "[1 Overview]");
+    expect(&bench, "", "young.collections  per second");
+    for (const char *key = "123"; *key; key++)
+        expect(&bench, (char[]){*key, '\0'}, "\n↑↓ scroll  Tab next view  ? help");
+    close_bench(&bench);
+}
+
+TEST(a_long_title_gives_up_the_folder_before_the_pid)
+{
+    struct bench bench;
+    open_bench(&bench, "samples/art/leak-to-oom-studio.log");
+    expect(&bench, "",
+           "gcplot  leak-to-oom-studio.log · Android · com.example.podcasts · pid 8841");
+    close_bench(&bench);
+}
+
 TEST(the_help_has_every_key)
 {
     struct bench bench;
@@ -324,6 +375,10 @@ int main(void)
         cmocka_unit_test(a_pause_at_exit_says_so),
         cmocka_unit_test(the_marks_listed_are_those_next_to_the_cursor),
         cmocka_unit_test(times_rounded_to_0_are_not_drawn_or_ranked_as_0),
+        cmocka_unit_test(the_first_screen_has_the_first_finding_and_a_whole_timeline),
+        cmocka_unit_test(the_other_findings_are_counted_and_can_be_reached),
+        cmocka_unit_test(no_key_is_offered_that_totals_cannot_answer),
+        cmocka_unit_test(a_long_title_gives_up_the_folder_before_the_pid),
         cmocka_unit_test(the_help_has_every_key),
         cmocka_unit_test(no_spike_disappears_at_any_zoom),
         cmocka_unit_test(interrupted_work_shows_no_figure),
