@@ -47,7 +47,7 @@ int axis_bin(const struct axis *axis, double value, int count)
     return bin >= count ? int_max(count - 1, 0) : bin > 0 ? (int)bin : 0;
 }
 
-static bool is_binary(enum unit unit)
+bool unit_is_binary(enum unit unit)
 {
     return unit == UNIT_BYTES || unit == UNIT_BYTES_PER_SECOND;
 }
@@ -58,7 +58,7 @@ static double round_step(enum unit unit, double least)
                                          1800, 3600, 7200, 10800, 21600, 43200};
     if (unit == UNIT_COUNT || unit == UNIT_OBJECTS || unit == UNIT_BYTES)
         least = fmax(least, 1);
-    if (is_binary(unit))
+    if (unit_is_binary(unit))
         return exp2(ceil(log2(least)));
     if (unit == UNIT_SECONDS && least > 10) {
         for (size_t i = 0; i < COUNT_OF(clock_steps); i++) {
@@ -120,7 +120,7 @@ static size_t linear_ticks(const struct axis *axis, double wanted, struct tick *
 static size_t log_ticks(const struct axis *axis, double wanted, struct tick *ticks)
 {
     static const double within_decade[] = {1, 2, 5};
-    double base = is_binary(axis->unit) ? 2 : 10;
+    double base = unit_is_binary(axis->unit) ? 2 : 10;
     double powers = log(axis->high / axis->low) / log(base);
     size_t per_power = base == 10 && powers * 3 <= wanted * 1.15 ? 3 : 1;
     int stride = (int)fmax(1, fmin(ceil(powers / wanted - 0.2), 1000));

@@ -32,6 +32,9 @@ double axis_value(const struct axis *axis, double position);
 /* Which of count equal bins a value falls in; the nearest if it is off the axis. */
 int axis_bin(const struct axis *axis, double value, int count);
 
+/* Whether round values are powers of two, and not of ten. */
+bool unit_is_binary(enum unit unit);
+
 enum { TICKS_MAX = 40 };
 
 struct tick {

@@ -137,7 +137,9 @@ struct axis chart_bin_lane(const struct chart *chart, const struct series *serie
     struct axis y = {.unit = series->unit, .high = extent.largest};
     if (series->log && extent.largest > 0) {
         y.log = true;
-        y.low = pow(10, floor(log10(fmin(extent.smallest_positive, extent.largest) * 0.9)));
+        double below_all = fmin(extent.smallest_positive, extent.largest) * 0.9;
+        y.low = unit_is_binary(y.unit) ? exp2(floor(log2(below_all)))
+                                       : pow(10, floor(log10(below_all)));
     }
     return y;
 }

@@ -36,8 +36,7 @@ void svg_grid(struct buf *out, const struct axis *axis, struct box area)
 static void draw_minor_ticks(struct buf *out, const struct axis *axis, struct box area)
 {
     double decades = log10(axis->high / axis->low);
-    bool is_binary = axis->unit == UNIT_BYTES || axis->unit == UNIT_BYTES_PER_SECOND;
-    if (is_binary || !(decades * 36 <= area.width))
+    if (unit_is_binary(axis->unit) || !(decades * 36 <= area.width))
         return;
     double lowest = pow(10, floor(log10(axis->low)));
     svg_begin(out, "path", INK_FAINT);

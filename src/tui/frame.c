@@ -84,9 +84,12 @@ static void describe_stretch(struct session *session, struct buf *text)
     if (session_is_busy(session))
         buf_puts(text, " …");
     else if (p99.text[0])
-        buf_printf(text, ", %s paused, p99 %s", paused.text, p99.text);
+        buf_printf(text, ", %s paused", paused.text);
+    /* Both would not fit in 80 columns. */
     if (session->choice.hidden)
         buf_puts(text, " (hidden ones too)");
+    else if (p99.text[0] && !session_is_busy(session))
+        buf_printf(text, ", p99 %s", p99.text);
 }
 
 static void describe_generations(const struct session *session, struct buf *text)

@@ -64,6 +64,19 @@ TEST(only_a_column_without_data_is_blank)
     chart_destroy(chart);
 }
 
+TEST(a_log_lane_of_bytes_starts_at_a_power_of_two)
+{
+    struct chart *chart = chart_create(CHART_TIMELINE, "T", NULL);
+    chart->x = axis_linear(UNIT_COUNT, 0, 2);
+    struct series *series = chart_add(chart, "a", NULL, INK_PLAIN);
+    series_set_points(series, (double[]){1, 2}, (double[]){700 << 10, 9 << 20}, 2);
+    series->unit = UNIT_BYTES;
+    series->log = true;
+    double values[2];
+    assert_near(chart_bin_lane(chart, series, 2, values).low, 512 << 10);
+    chart_destroy(chart);
+}
+
 static struct chart *example(enum chart_kind kind)
 {
     struct chart *chart = chart_create(kind, "A title of some length", "a caption");
@@ -148,6 +161,7 @@ int main(void)
         cmocka_unit_test(ticks_are_round_in_their_own_unit),
         cmocka_unit_test(a_log_axis_puts_the_geometric_mean_in_the_middle),
         cmocka_unit_test(only_a_column_without_data_is_blank),
+        cmocka_unit_test(a_log_lane_of_bytes_starts_at_a_power_of_two),
         cmocka_unit_test(every_chart_stays_inside_every_size),
         cmocka_unit_test(a_table_aligns_wide_text_and_never_cuts_a_number),
         cmocka_unit_test(wrapping_keeps_a_number_with_its_unit),

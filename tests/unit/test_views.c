@@ -108,7 +108,8 @@ TEST(every_view_describes_the_stretch_in_view)
     expect(&bench, "", "In view: 0.75 s to 5.25 s");
     expect(&bench, "3", "● 300 ms");
     expect(&bench, "4", "1 of 5,");
-    expect(&bench, "0", "1 of 10,");
+    expect(&bench, "g0", "5 collections, 316 ms paused (hidden ones too)\n");
+    expect(&bench, "gg0", "1 of 10,");
     close_bench(&bench);
 }
 
