@@ -139,7 +139,7 @@ void present_longest_pauses(struct page *page, struct analysis *analysis)
         records_table_add(table, &columns, run, row);
         if (row >= shutdown_first_row(run)) {
             buf_separate(&at_exit, ", ");
-            buf_printf(&at_exit, "%zu", run_collection_number(run, row));
+            buf_printf(&at_exit, "#%zu", run_collection_number(run, row));
         }
     }
     page_add_table(page, table);

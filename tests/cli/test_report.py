@@ -101,7 +101,7 @@ def test_one_collection_needs_no_chart():
 
 def test_the_longest_pauses_say_which_were_at_exit():
     rows = f"{HEADER}\n2,0.2\n0,0.001\n2,0.5\n2,0.3\n"
-    assert "Probably at exit, so left out of findings: 3, 4." in report(stdin=rows)
+    assert "Probably at exit, so left out of findings: #3, #4." in report(stdin=rows)
     assert "at exit" not in report(stdin=rows + "0,0.001\n")
 
 
