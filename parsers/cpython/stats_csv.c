@@ -1,8 +1,7 @@
 /* CPython's stats CSV: one row for each collection, with columns found by name. */
 #include "base/mem.h"
 #include "model/dataset.h"
-#include "parsers/input/plain_rows.h"
-#include "parsers/input/table.h"
+#include "parsers/input/plain_table.h"
 #include "parsers/sink.h"
 
 /* Fractions come first, since they settle the decimal mark for the counts. */
@@ -16,7 +15,6 @@ enum role {
     ROLE_UNCOLLECTABLE,
     ROLE_RSS,
     ROLE_COUNT,
-    ROLE_IGNORED = ROLE_COUNT,
 };
 
 static const struct {
@@ -43,28 +41,15 @@ static const struct {
 #define REQUIRED (BIT(ROLE_PAUSE) | BIT(ROLE_GENERATION))
 #define STORED (~(BIT(ROLE_TIMESTAMP) | BIT(ROLE_GENERATION) | BIT(ROLE_PID)))
 
-enum { PLAIN_WIDTH_MAX = 32 };
-
-/* Rows that all have the same fields. */
-struct batch {
-    unsigned known;
-    struct clock clock; /* CLOCK_NONE where times are bare numbers */
-    uint64_t values[ROLE_COUNT][PLAIN_ROWS_MAX];
-};
-
-/* Leaves the values alone: clearing them would take longer than reading a row. */
-static void batch_init(struct batch *batch)
-{
-    batch->known = 0;
-    batch->clock = (struct clock){.kind = CLOCK_NONE};
-}
+_Static_assert((int)ROLE_COUNT <= PLAIN_SLOTS, "a role is a slot of a batch");
 
 struct state {
     struct table_reader table;
     bool in_table;
     int columns[ROLE_COUNT];
-    uint8_t role_at[PLAIN_WIDTH_MAX];
+    struct plain_table plain;
     struct calendar calendar;
+    struct clock clock;    /* of the rows being added; CLOCK_NONE where times are bare numbers */
     struct sink *pid_sink; /* of the latest row with a pid */
     uint64_t pid;
     struct run_list runs; /* this file's, which may need sorting */
@@ -77,7 +62,7 @@ static struct clock clock_of_seconds(int64_t time_ns)
 }
 
 /* The rows are those of one process. */
-static void add_rows(struct state *state, const struct batch *batch, struct rows rows,
+static void add_rows(struct state *state, const struct plain_batch *batch, struct rows rows,
                      struct sink *out)
 {
     uint8_t generations[PLAIN_ROWS_MAX];
@@ -95,14 +80,14 @@ static void add_rows(struct state *state, const struct batch *batch, struct rows
     }
     if (timed && records->timed_count == rows.count && sink_listed_run(out)) {
         sink_run(out)->clock =
-            batch->clock.kind != CLOCK_NONE ? batch->clock : clock_of_seconds(*starts_ns);
+            state->clock.kind != CLOCK_NONE ? state->clock : clock_of_seconds(*starts_ns);
         run_list_push(&state->runs, sink_run(out));
     }
 }
 
-static void add_batch(struct state *state, const struct batch *batch, size_t count,
-                      struct sink *out)
+static void add_batch(struct state *state, const struct plain_batch *batch, struct sink *out)
 {
+    size_t count = batch->count;
     if (!(batch->known & BIT(ROLE_PID))) {
         add_rows(state, batch, (struct rows){0, count}, out);
         return;
@@ -119,13 +104,13 @@ static void add_batch(struct state *state, const struct batch *batch, size_t cou
     }
 }
 
-static bool read_timestamp(struct state *state, struct text field, struct batch *row)
+static bool read_timestamp(struct state *state, struct text field, struct plain_batch *row)
 {
     uint64_t *value = row->values[ROLE_TIMESTAMP];
     struct text rest = field;
     struct civil_time time;
     if (eat_civil_time(&rest, &time) && rest.len == 0) {
-        int64_t time_ns = calendar_place(&state->calendar, &time, &row->clock);
+        int64_t time_ns = calendar_place(&state->calendar, &time, &state->clock);
         *value = (uint64_t)time_ns;
         return time_ns >= 0;
     }
@@ -136,7 +121,8 @@ static bool read_timestamp(struct state *state, struct text field, struct batch 
            decimal_scale(seconds, 9, value) && *value <= TIME_MAX;
 }
 
-static bool read_field(struct state *state, enum role role, struct batch *row, struct sink *out)
+static bool read_field(struct state *state, enum role role, struct plain_batch *row,
+                       struct sink *out)
 {
     struct text field = table_field(&state->table, state->columns[role]);
     struct error err = {""};
@@ -178,18 +164,21 @@ static void read_row(struct state *state, const struct line *line, struct sink *
         return;
     }
     table_note_last_field(table, table_field(table, (int)table->width - 1).len);
-    struct batch row;
-    batch_init(&row);
+    struct plain_batch row; /* not cleared, which would take longer than reading it */
+    row.count = 1;
+    row.known = 0;
+    state->clock.kind = CLOCK_NONE;
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         if (!read_field(state, role, &row, out))
             return;
     }
-    add_batch(state, &row, 1, out);
+    add_batch(state, &row, out);
 }
 
 static bool bind_columns(struct state *state, struct sink *out)
 {
-    memset(state->role_at, ROLE_IGNORED, sizeof state->role_at);
+    memset(state->plain.columns, 0, sizeof state->plain.columns);
+    state->plain.required = REQUIRED;
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         int column = table_column(&state->table, roles[role].name);
         if (column == TABLE_COLUMN_TWICE) {
@@ -206,7 +195,8 @@ static bool bind_columns(struct state *state, struct sink *out)
         }
         state->columns[role] = column;
         if (column >= 0 && column < PLAIN_WIDTH_MAX)
-            state->role_at[column] = (uint8_t)role;
+            state->plain.columns[column] =
+                (struct plain_column){true, (int)role, roles[role].power, roles[role].largest};
     }
     sink_explain_empty(out, "no GC data: this header has no rows below it");
     return true;
@@ -226,50 +216,17 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
     return state->in_table ? FEED_OPEN : FEED_IDLE;
 }
 
-static void read_plain_column(const struct state *state, size_t column, struct plain_rows *rows,
-                              struct batch *batch)
+static void take_plain_batch(void *sink, const struct plain_batch *batch)
 {
-    enum role role = state->role_at[column];
-    char follower = (char)(column + 1 < state->table.width ? state->table.delimiter : '\n');
-    if (role == ROLE_IGNORED)
-        plain_rows_skip(rows, follower);
-    else if (plain_rows_read(rows, follower, roles[role].power, roles[role].largest,
-                             batch->values[role]))
-        batch->known |= BIT(role);
-}
-
-/* Takes up to `most` rows from the start of *lines, and returns their number. */
-static size_t take_plain_rows(struct state *state, struct text *lines, size_t most,
-                              struct sink *out)
-{
-    struct plain_rows rows;
-    struct batch batch;
-    batch_init(&batch);
-    plain_rows_find(&rows, *lines, most);
-    for (size_t column = 0; column + 1 < state->table.width; column++)
-        read_plain_column(state, column, &rows, &batch);
-    const struct plain_rows last_fields = rows;
-    read_plain_column(state, state->table.width - 1, &rows, &batch);
-    if (rows.count == 0 || (batch.known & REQUIRED) != REQUIRED)
-        return 0;
-    for (size_t row = 0; row < rows.count; row++)
-        table_note_last_field(&state->table,
-                              (size_t)(rows.cursors[row] - 1 - last_fields.cursors[row]));
-    add_batch(state, &batch, rows.count, out);
-    *lines = text_drop(*lines, (size_t)(rows.cursors[rows.count - 1] - lines->ptr));
-    return rows.count;
+    add_batch(sink_state(sink), batch, sink);
 }
 
 static size_t feed_bulk(void *opaque, struct text *lines, struct sink *out)
 {
     struct state *state = opaque;
-    if (state->table.decimal_mark != '.' || state->table.width > PLAIN_WIDTH_MAX)
-        return 0;
-    size_t count = 0;
-    /* Batches grow while they succeed, so that little work is lost where few rows are plain. */
-    for (size_t taken = 1; taken; count += taken)
-        taken = take_plain_rows(state, lines, size_min(2 * taken, PLAIN_ROWS_MAX), out);
-    return count;
+    state->clock.kind = CLOCK_NONE;
+    return plain_table_read(&state->plain, &state->table, lines,
+                            (struct batch_taker){take_plain_batch, out});
 }
 
 /* A spreadsheet may have sorted the rows by anything. */
@@ -285,6 +242,7 @@ static void release(void *opaque)
 {
     struct state *state = opaque;
     table_reader_free(&state->table);
+    plain_table_free(&state->plain);
     run_list_free(&state->runs);
 }
 

@@ -1,5 +1,7 @@
 #include "parsers/input/clean.h"
 
+#include <stdint.h>
+
 #include "base/mem.h"
 #include "base/text.h"
 
@@ -10,19 +12,31 @@ static inline bool is_suspect(unsigned char byte)
     return (byte == 0) | (byte == '\r') | (byte == ESCAPE) | (byte >= 0xC2);
 }
 
-/* Whole blocks are tested without branches, so that the compiler vectorises the loop. */
+typedef unsigned char byte_vector __attribute__((vector_size(16)));
+
+enum { BLOCK_VECTORS = 4, BLOCK_BYTES = BLOCK_VECTORS * sizeof(byte_vector) };
+
+/* is_suspect for a whole block, without branches. */
+static inline bool has_suspect(const unsigned char *block)
+{
+    byte_vector suspects = {0};
+    for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+        byte_vector bytes;
+        memcpy(&bytes, block + i * sizeof bytes, sizeof bytes);
+        /* The subtraction wraps 0 round to the top. */
+        suspects |= (byte_vector)((bytes - 1 >= 0xC1) | (bytes == '\r') | (bytes == ESCAPE));
+    }
+    uint64_t halves[2];
+    memcpy(halves, &suspects, sizeof halves);
+    return halves[0] | halves[1];
+}
+
 static size_t plain_length(struct text text)
 {
-    enum { BLOCK = 64 };
     const unsigned char *bytes = (const unsigned char *)text.ptr;
     size_t len = 0;
-    for (; len + BLOCK <= text.len; len += BLOCK) {
-        unsigned char suspects = 0;
-        for (size_t i = 0; i < BLOCK; i++)
-            suspects |= (unsigned char)is_suspect(bytes[len + i]);
-        if (suspects)
-            break;
-    }
+    while (len + BLOCK_BYTES <= text.len && !has_suspect(bytes + len))
+        len += BLOCK_BYTES;
     while (len < text.len && !is_suspect(bytes[len]))
         len++;
     return len;

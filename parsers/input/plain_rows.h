@@ -12,14 +12,14 @@
 
 #include "base/text.h"
 
-enum { PLAIN_ROWS_MAX = 128 };
+enum { PLAIN_ROWS_MAX = 128, PLAIN_SLACK_BYTES = 8 };
 
 struct plain_rows {
     size_t count;
     const char *cursors[PLAIN_ROWS_MAX]; /* at each row's next field */
 };
 
-/* Takes up to `most` lines. Fields are read eight bytes at a time, so never the very last line. */
+/* Takes up to `most` lines. Fields are read a word at a time, so none ends within the slack. */
 void plain_rows_find(struct plain_rows *rows, struct text lines, size_t most);
 
 /* Passes over a column of numbers or empty fields, and the byte that must follow each. */

@@ -4,13 +4,20 @@
 
 #include "base/mem.h"
 
-/* Small enough to stay in the cache between being read and being parsed. */
-enum { READ_BYTES = 128 * 1024 };
+/* Reads grow with the input: few pages for a small one, and enough to share for a large one. */
+enum { FIRST_READ_BYTES = 128 * 1024, LARGEST_READ_BYTES = 2 * 1024 * 1024, READS_PER_INPUT = 8 };
+
+static size_t read_bytes(const struct stream *stream)
+{
+    uint64_t share = stream->offset / READS_PER_INPUT;
+    return share < LARGEST_READ_BYTES ? size_max((size_t)share, FIRST_READ_BYTES)
+                                      : LARGEST_READ_BYTES;
+}
 
 void stream_open(struct stream *stream, struct stream_source source)
 {
     *stream = (struct stream){.source = source};
-    stream->buffer = mem_grow(NULL, &stream->capacity, READ_BYTES, 1);
+    stream->buffer = mem_grow(NULL, &stream->capacity, FIRST_READ_BYTES, 1);
 }
 
 static size_t read_memory(void *context, char *into, size_t room, struct stream_fault *fault)
@@ -46,8 +53,10 @@ bool stream_fill(struct stream *stream)
         memmove(stream->buffer, stream->buffer + stream->begin, stream->end);
         stream->begin = 0;
     }
-    stream->buffer = mem_grow(stream->buffer, &stream->capacity, stream->end + READ_BYTES / 2, 1);
-    size_t room = size_min(stream->capacity - stream->end, READ_BYTES);
+    size_t wanted = read_bytes(stream);
+    stream->buffer =
+        mem_grow(stream->buffer, &stream->capacity, stream->end + wanted - wanted / 8, 1);
+    size_t room = size_min(stream->capacity - stream->end, wanted);
     size_t count = stream->source.read(stream->source.context, stream->buffer + stream->end, room,
                                        &stream->fault);
     stream->end += count;

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/mem.h"
-
 static void add_field(void *bytes, size_t len, void *context)
 {
     struct table_reader *table = context;
@@ -87,8 +85,7 @@ bool table_take_header(struct table_reader *table, const struct line *line, cons
         table->decimal_mark = '\0';
         table->behind_prefix = line->prefix.present;
         table->width = filled_width(table);
-        table->rows_seen = 0;
-        table->longest_last = 0;
+        table->last_fields = NO_FIELD_LENGTHS;
         return true;
     }
     return false;
@@ -136,8 +133,8 @@ enum row_shape table_row_shape(const struct table_reader *table)
     for (int column = 0; (size_t)column < filled; column++)
         numbers += is_numeric(table_field(table, column));
     /* Without any number, it is the header's units, or a sentence with as many commas as a row. */
-    bool is_garbled =
-        filled == table->width && table->rows_seen && !text_contains(buf_text(&table->bytes), " ");
+    bool is_garbled = filled == table->width && table->last_fields.count &&
+                      !text_contains(buf_text(&table->bytes), " ");
     if (table->field_count >= table->width && filled <= table->width)
         return numbers || is_garbled ? ROW_WHOLE : ROW_FOREIGN;
     if (numbers < 2 && !is_numeric(table_field(table, 0)))
@@ -150,9 +147,9 @@ bool table_looks_cut(const struct table_reader *table)
     /* Where lengths vary, it takes more rows to make a new shortest unlikely. */
     enum { ROWS_OF_ONE_LENGTH = 5, ROWS_OF_ANY_LENGTH = 20 };
     struct text last = table_field(table, (int)table->width - 1);
-    size_t needed =
-        table->shortest_last == table->longest_last ? ROWS_OF_ONE_LENGTH : ROWS_OF_ANY_LENGTH;
-    return (table->rows_seen >= needed && last.len < table->shortest_last) ||
+    size_t needed = table->last_fields.shortest == table->last_fields.longest ? ROWS_OF_ONE_LENGTH
+                                                                              : ROWS_OF_ANY_LENGTH;
+    return (table->last_fields.count >= needed && last.len < table->last_fields.shortest) ||
            text_ends(last, "e-0") || text_ends(last, "E-0");
 }
 

@@ -8,10 +8,31 @@
 #include <csv.h>
 
 #include "base/error.h"
+#include "base/mem.h"
 #include "base/number.h"
 #include "parsers/input/line.h"
 
 enum { TABLE_NO_COLUMN = -1, TABLE_COLUMN_TWICE = -2 };
+
+struct field_lengths {
+    size_t count;
+    size_t shortest;
+    size_t longest;
+};
+
+#define NO_FIELD_LENGTHS ((struct field_lengths){.shortest = SIZE_MAX})
+
+static inline void field_lengths_join(struct field_lengths *lengths, struct field_lengths more)
+{
+    lengths->count += more.count;
+    lengths->shortest = size_min(lengths->shortest, more.shortest);
+    lengths->longest = size_max(lengths->longest, more.longest);
+}
+
+static inline void field_lengths_add(struct field_lengths *lengths, size_t length)
+{
+    field_lengths_join(lengths, (struct field_lengths){1, length, length});
+}
 
 /* Starts zeroed. */
 struct table_reader {
@@ -29,10 +50,7 @@ struct table_reader {
     size_t field_capacity;
     bool is_sentence; /* its commas only part words or thousands */
 
-    /* Of the rows' last fields; see table_looks_cut. */
-    size_t rows_seen;
-    size_t shortest_last;
-    size_t longest_last;
+    struct field_lengths last_fields; /* of the whole rows so far; see table_looks_cut */
 };
 
 /* If the line is a header with this column, under any delimiter, splits it and starts a table. */
@@ -58,10 +76,7 @@ enum row_shape table_row_shape(const struct table_reader *table);
 /* Call for every whole row. */
 static inline void table_note_last_field(struct table_reader *table, size_t length)
 {
-    if (table->rows_seen++ == 0 || length < table->shortest_last)
-        table->shortest_last = length;
-    if (length > table->longest_last)
-        table->longest_last = length;
+    field_lengths_add(&table->last_fields, length);
 }
 
 /* For a whole row without a line end: whether its last field is shorter than all before it were. */
