@@ -10,7 +10,6 @@ struct session {
     struct run_list runs;    /* borrowed, in listing order */
     const struct diff *diff; /* or NULL */
     struct heap_options heap;
-    bool is_live; /* more may come, so the last collections are not those of an exit */
 
     const struct run *run; /* NULL until there is one */
     size_t run_number;
@@ -19,6 +18,7 @@ struct session {
     struct timeline_choice choice; /* its span is the stretch in view */
     struct span whole_span;
     bool zoomed;
+    bool is_live;  /* more may come, so the last collections are not those of an exit */
     size_t cursor; /* a row, or NO_ROW */
 
     /* Each rises with every change, so that a view knows when what it keeps is stale. */
