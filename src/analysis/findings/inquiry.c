@@ -145,6 +145,26 @@ bool inquiry_next_block(struct inquiry *inquiry, struct rows *block)
     return block->count > 0 && !analysis->interrupted;
 }
 
+bool inquiry_may_reach(struct inquiry *inquiry, enum quantity quantity, int generation,
+                       struct rows block, double limit)
+{
+    /* Any value reaches 0, which is not worth a pass for the timeline's maxima. */
+    return limit <= 0 || timeline_max(inquiry->analysis, quantity, generation, block) >= limit;
+}
+
+/* Lists the indexes, and returns how many. Without branches, since they come in no order. */
+static size_t find_above(const double *values, const uint8_t *generations, size_t count,
+                         int generation, double limit, uint16_t *found)
+{
+    size_t found_count = 0;
+    bool takes_all = generation == GEN_ALL;
+    for (size_t i = 0; i < count; i++) {
+        found[found_count] = (uint16_t)i;
+        found_count += (values[i] > limit) & (takes_all | (generations[i] == generation));
+    }
+    return found_count;
+}
+
 struct excess inquiry_excess(struct inquiry *inquiry, enum quantity quantity, int generation,
                              double limit)
 {
@@ -153,16 +173,19 @@ struct excess inquiry_excess(struct inquiry *inquiry, enum quantity quantity, in
     double raw_limit = quantity_to_raw(quantity, limit);
     double worst = raw_limit;
     double values[RECORDS_BLOCK];
+    uint16_t found[RECORDS_BLOCK];
     for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        if (!inquiry_may_reach(inquiry, quantity, generation, block, limit))
+            continue;
         records_read(records, quantity, block, values);
-        for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
-            bool wanted = generation == GEN_ALL || records->generations[row] == generation;
-            bool exceeds = wanted & (values[i] > raw_limit);
-            excess.count += exceeds;
-            excess.last_row = exceeds ? row : excess.last_row;
-            if (values[i] > worst && wanted) {
-                worst = values[i];
-                excess.worst_row = row;
+        size_t count = find_above(values, records->generations + block.first, block.count,
+                                  generation, raw_limit, found);
+        excess.count += count;
+        for (size_t i = 0; i < count; i++) {
+            excess.last_row = block.first + found[i];
+            if (values[found[i]] > worst) {
+                worst = values[found[i]];
+                excess.worst_row = excess.last_row;
             }
         }
     }

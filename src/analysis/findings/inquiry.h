@@ -118,6 +118,10 @@ struct label format_share(double share);
  */
 bool inquiry_next_block(struct inquiry *inquiry, struct rows *block);
 
+/* False if no value in the block reaches the limit, in base units. Quick, after the first call. */
+bool inquiry_may_reach(struct inquiry *inquiry, enum quantity quantity, int generation,
+                       struct rows block, double limit);
+
 /* The collections before the shutdown whose value is above some limit. */
 struct excess {
     size_t count;

@@ -223,6 +223,9 @@ static size_t futile_row(struct inquiry *inquiry, int generation, double mean_co
     double collected[RECORDS_BLOCK];
     double pauses[RECORDS_BLOCK];
     for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+        if (!inquiry_may_reach(inquiry, Q_PAUSE, generation, block,
+                               quantity_from_raw(Q_PAUSE, longest)))
+            continue;
         records_read(records, Q_COLLECTED, block, collected);
         records_read(records, Q_PAUSE, block, pauses);
         for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
