@@ -6,6 +6,9 @@
 
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
+/* One more than are sure to fit. */
+enum { SCANNED_DIGITS_MAX = LARGEST_POWER + 1 };
+
 /* The first byte comes lowest. Compilers make one load of this. */
 static inline uint64_t little_endian_word(const char *at)
 {
@@ -25,7 +28,7 @@ static inline uint64_t join_eight_digits(uint64_t word)
 
 /*
  * Appends the digits at `at` to *value, which wraps past nineteen, and returns their number.
- * Eight bytes must be readable there, and some byte that is no digit must follow.
+ * It reads eight bytes, and then up to one that is no digit or to SCANNED_DIGITS_MAX.
  * No branch depends on the length of a short number, which the processor could not predict.
  */
 static inline size_t scan_digits(const char *at, uint64_t *value)
@@ -39,7 +42,7 @@ static inline size_t scan_digits(const char *at, uint64_t *value)
     }
     size_t count = 8;
     *value = *value * 100000000 + join_eight_digits(word);
-    for (; is_digit(at[count]); count++)
+    for (; count < SCANNED_DIGITS_MAX && is_digit(at[count]); count++)
         *value = *value * 10 + (uint64_t)(at[count] - '0');
     return count;
 }

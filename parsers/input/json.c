@@ -1,6 +1,7 @@
 #include "parsers/input/json.h"
 
 #include "base/utf8.h"
+#include "parsers/input/digits.h"
 
 enum { HEAD_BYTES = 64 * 1024, NUMBER_BYTES_MAX = 400 };
 
@@ -247,26 +248,29 @@ bool json_take_null(struct json *json)
 /* Takes plain ",123" items, with or without a newline by the comma, from what is buffered. */
 static size_t take_plain_items(struct json *json, uint64_t *values, size_t room)
 {
-    enum { SAFE_DIGITS = 19, ITEM_BYTES_MAX = SAFE_DIGITS + 4 };
+    enum { ITEM_BYTES_MAX = SCANNED_DIGITS_MAX + 3 };
     struct text text = stream_buffered(json->in);
-    size_t used = 0;
+    const char *at = text.ptr;
     size_t count = 0;
-    while (count < room && used + ITEM_BYTES_MAX <= text.len) {
-        const char *at = text.ptr + used;
-        size_t before = *at == '\n';
-        size_t after = at[before + 1] == '\n';
-        const char *digits = at + before + 1 + after;
+    uint64_t newlines = 0;
+    while (count < room && text.ptr + text.len - at >= ITEM_BYTES_MAX) {
+        /* A branch, which the processor runs ahead of, where a sum would keep it waiting. */
+        size_t gap = 1;
+        if (__builtin_expect(at[0] != ',' || at[1] == '\n', 0)) {
+            if (memcmp(at, ",\n", 2) != 0 && memcmp(at, "\n,", 2) != 0)
+                break;
+            gap = 2;
+        }
         uint64_t value = 0;
-        size_t len = 0;
-        for (; len < SAFE_DIGITS && is_digit(digits[len]); len++)
-            value = value * 10 + (uint64_t)(digits[len] - '0');
-        if (at[before] != ',' || len == 0 || (digits[len] != ',' && digits[len] != '\n'))
+        size_t len = scan_digits(at + gap, &value);
+        if (len == 0 || len > LARGEST_POWER || (at[gap + len] != ',' && at[gap + len] != '\n'))
             break;
         values[count++] = value;
-        json->line += before + after;
-        used = (size_t)(digits + len - text.ptr);
+        newlines += gap - 1;
+        at += gap + len;
     }
-    stream_skip(json->in, used);
+    json->line += newlines;
+    stream_skip(json->in, (size_t)(at - text.ptr));
     return count;
 }
 

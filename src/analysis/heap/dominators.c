@@ -4,6 +4,8 @@
 
 #include "base/mem.h"
 
+enum { EDGES_AHEAD = 32 }; /* far enough for memory to answer before the edge's turn */
+
 /* A vertex is a node renumbered in depth-first order. The root is 0 either way. */
 struct vertex {
     uint32_t ancestor; /* at first the parent; shortened once the vertex is in the forest */
@@ -88,6 +90,16 @@ static void adopt_unreachable(struct search *search)
         search->vertices[vertex].semi = 0;
 }
 
+/* In two steps, since a target's number tells where its referrers are counted. */
+static inline void prefetch_for_edges_after(const struct search *search, uint32_t edge)
+{
+    const uint32_t *targets = search->snapshot->edge_targets + edge;
+    if (search->snapshot->edge_count - edge > EDGES_AHEAD) {
+        __builtin_prefetch(&search->numbers[targets[EDGES_AHEAD]]);
+        __builtin_prefetch(&search->first_referrers[search->numbers[targets[EDGES_AHEAD / 2]]]);
+    }
+}
+
 /* Counts the referrers of each vertex or, once there is room for them, lists them. */
 static void scan_edges(struct search *search)
 {
@@ -96,6 +108,7 @@ static void scan_edges(struct search *search)
         uint32_t from = search->numbers[node];
         uint32_t end = snapshot->first_edges[node + 1];
         for (uint32_t edge = snapshot->first_edges[node]; edge < end; edge++) {
+            prefetch_for_edges_after(search, edge);
             uint32_t to = search->numbers[snapshot->edge_targets[edge]];
             if (from == to || !counts(snapshot, node, edge))
                 continue;
@@ -149,7 +162,9 @@ static uint32_t *find_dominators(struct search *search)
         }
         struct vertex *vertex = &vertices[current];
         uint32_t end = search->first_referrers[current + 1];
-        for (uint32_t i = search->first_referrers[current]; i < end; i++) {
+        for (uint32_t i = end; i-- > search->first_referrers[current] && vertex->semi > 0;) {
+            if (i >= EDGES_AHEAD)
+                __builtin_prefetch(&vertices[search->referrers[i - EDGES_AHEAD]]);
             uint32_t semi = vertices[evaluate(search, search->referrers[i], current)].semi;
             if (semi < vertex->semi)
                 vertex->semi = semi;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/parallel.h"
 
 /* Nodes in breadth-first order. None joins twice, so it never wraps. */
 struct queue {
@@ -70,10 +71,8 @@ static void find_holders(struct heap *heap)
     }
 }
 
-const uint32_t *heap_root_edges(struct heap *heap)
+static void find_root_edges(struct heap *heap)
 {
-    if (heap->root_edges)
-        return heap->root_edges;
     const struct snapshot *snapshot = heap->snapshot;
     struct queue queue = {.nodes = mem_zeroed(snapshot->node_count, sizeof(uint32_t)), .tail = 1};
     heap->root_edges = none_for_each_node(snapshot);
@@ -90,7 +89,6 @@ const uint32_t *heap_root_edges(struct heap *heap)
         }
     }
     free(queue.nodes);
-    return heap->root_edges;
 }
 
 static void release(struct heap *heap)
@@ -103,13 +101,23 @@ static void release(struct heap *heap)
     free(heap);
 }
 
+/* The two write to different parts of the heap, and the first takes several times as long. */
+static void do_task(void *context, size_t index)
+{
+    struct heap *heap = context;
+    if (index == 0)
+        dominator_tree_build(&heap->tree, heap->snapshot);
+    else
+        find_root_edges(heap);
+}
+
 struct heap *heap_of(struct snapshot *snapshot)
 {
     if (!snapshot->heap) {
         snapshot->heap = mem_zeroed(1, sizeof *snapshot->heap);
         snapshot->release_heap = release;
         snapshot->heap->snapshot = snapshot;
-        dominator_tree_build(&snapshot->heap->tree, snapshot);
+        parallel_for(2, do_task, snapshot->heap);
         find_holders(snapshot->heap);
     }
     return snapshot->heap;

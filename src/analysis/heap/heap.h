@@ -22,17 +22,16 @@ struct heap {
     uint32_t *holder_edges; /* by node: ends a shortest path from the holder's value */
     uint32_t *held_places;  /* where the nodes that have a holder are in the tree's preorder */
     uint32_t held_count;
-    uint32_t *root_edges; /* see heap_root_edges */
+
+    /*
+     * By node: the edge that ends a shortest path from the root, over edges that are not weak.
+     * EDGE_NONE for the root and for what it does not reach.
+     */
+    uint32_t *root_edges;
 };
 
 /* The snapshot must have a graph, and owns the result. */
 struct heap *heap_of(struct snapshot *snapshot);
-
-/*
- * For each node, the edge that ends a shortest path from the root, over edges that are not weak.
- * EDGE_NONE for the root and for what it does not reach. Computed when first asked for.
- */
-const uint32_t *heap_root_edges(struct heap *heap);
 
 /* The variable that holds the node, or NULL. */
 static inline const struct variable *heap_holder(const struct heap *heap, uint32_t node)

@@ -38,12 +38,12 @@ static struct path trace(const struct snapshot *snapshot, const uint32_t *edges,
     return path;
 }
 
-struct path path_from_root(struct heap *heap, uint32_t node)
+struct path path_from_root(const struct heap *heap, uint32_t node)
 {
-    return trace(heap->snapshot, heap_root_edges(heap), node);
+    return trace(heap->snapshot, heap->root_edges, node);
 }
 
-struct path path_from_holder(struct heap *heap, uint32_t node)
+struct path path_from_holder(const struct heap *heap, uint32_t node)
 {
     if (!heap_holder(heap, node))
         return path_from_root(heap, node);
@@ -129,7 +129,7 @@ char *path_text(const struct snapshot *snapshot, const struct path *path)
     return buf_take(&out);
 }
 
-char *path_describe(struct heap *heap, uint32_t node)
+char *path_describe(const struct heap *heap, uint32_t node)
 {
     struct path path = path_from_holder(heap, node);
     char *text = path_text(heap->snapshot, &path);

@@ -19,10 +19,10 @@ struct path {
 };
 
 /* A shortest path from the root. O(length x log nodes), as is the next. */
-struct path path_from_root(struct heap *heap, uint32_t node);
+struct path path_from_root(const struct heap *heap, uint32_t node);
 
 /* From the variable that holds the node, if one does, and otherwise from the root. */
-struct path path_from_holder(struct heap *heap, uint32_t node);
+struct path path_from_holder(const struct heap *heap, uint32_t node);
 
 void path_free(struct path *path);
 
@@ -40,7 +40,7 @@ void node_describe(struct buf *out, const struct snapshot *snapshot, uint32_t no
 char *path_text(const struct snapshot *snapshot, const struct path *path);
 
 /* The text of path_from_holder. */
-char *path_describe(struct heap *heap, uint32_t node);
+char *path_describe(const struct heap *heap, uint32_t node);
 
 /* A name from a snapshot as printable UTF-8, cut short if it is very long. */
 void add_printable_name(struct buf *out, struct text name);
