@@ -141,7 +141,11 @@ struct records *sink_add_rows(struct sink *sink, size_t count, const uint8_t *ge
 
 static bool is_possible(struct sink *sink, const struct collection *collection)
 {
-    for (uint32_t left = collection->known; left; left &= left - 1) {
+    /* One quick look at all, since quantities without a value hold 0. */
+    uint64_t bits = 0;
+    for (size_t i = 0; i < STORED_QUANTITIES; i++)
+        bits |= collection->values[i];
+    for (uint32_t left = bits < VALUE_MAX ? 0 : collection->known; left; left &= left - 1) {
         enum quantity quantity = (enum quantity)__builtin_ctz(left);
         if (collection->values[quantity] > VALUE_MAX) {
             sink_damage(sink, "the value of %s is too large to be real",

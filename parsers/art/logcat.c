@@ -29,6 +29,11 @@ static void read_names(struct text head, struct collection *collection)
         start -= strlen("concurrent copying");
     else if (text_ends(head, "concurrent mark compact"))
         start -= strlen("concurrent mark compact");
+    if (text_ends(text_head(head, start), " young "))
+        start -= strlen(" young ");
+    if (text_ends(text_head(head, start), "Background") ||
+        text_ends(text_head(head, start), "Background "))
+        start -= strlen("ackground");
     while (start > 0 && art_is_in_collector(head.ptr[start - 1]))
         start--;
     while (start > 0 && is_letter(head.ptr[start - 1]))
@@ -39,16 +44,31 @@ static void read_names(struct text head, struct collection *collection)
     collection->generation = art_generation_of(collection->collector);
 }
 
-/* Takes words and the blanks around them, whose number a paste may have changed. */
-static inline bool eat_words(struct text *cursor, const char *words)
+/* A paste may have changed the number of blanks, wherever `words` has one. */
+__attribute__((noinline)) static bool eat_respaced(struct text *cursor, const char *words)
 {
     struct text rest = *cursor;
-    eat_blanks(&rest);
-    if (!eat(&rest, words))
-        return false;
-    eat_blanks(&rest);
+    for (; *words; words++) {
+        if (*words == ' ')
+            eat_blanks(&rest);
+        else if (!eat_char(&rest, *words))
+            return false;
+    }
     *cursor = rest;
     return true;
+}
+
+/* `words` ends in a blank. */
+static inline bool eat_words(struct text *cursor, const char *words)
+{
+    if (text_starts(*cursor, words) && !is_blank(text_first(text_drop(*cursor, strlen(words))))) {
+        text_advance(cursor, strlen(words));
+        return true;
+    }
+    struct text rest = *cursor;
+    bool found = eat_respaced(&rest, words);
+    *cursor = rest;
+    return found;
 }
 
 /* "172970(11MB)". The count goes negative together with the size. */
@@ -75,11 +95,10 @@ static const char *read_freed(struct text *rest, struct collection *collection)
     bool counted = eat_objects(rest, &count, &bytes);
     if (!counted && !art_eat_freed_size(rest, &bytes))
         return "what was freed, such as 172970(11MB) or 24MB";
-    if (!eat_words(rest, "AllocSpace") ||
-        !(eat_words(rest, "objects,") || eat_words(rest, "bytes,")))
+    if (!eat_words(rest, " AllocSpace ") || !(eat(rest, "objects,") || eat(rest, "bytes,")))
         return "\"AllocSpace objects,\" or \"AllocSpace bytes,\"";
-    if (!eat_objects(rest, &large_count, &large_bytes) || !eat_words(rest, "LOS") ||
-        !eat_words(rest, "objects,"))
+    eat_blanks(rest);
+    if (!eat_objects(rest, &large_count, &large_bytes) || !eat_words(rest, " LOS objects, "))
         return "the large objects freed, such as \"2(40KB) LOS objects,\"";
     if (counted)
         collection_set(collection, Q_COLLECTED, count + large_count);
@@ -95,13 +114,13 @@ static const char *read_outcome(struct text *rest, struct collection *collection
     uint64_t pause_ns = 0;
     uint64_t duration_ns = 0;
     eat_char(rest, '-');
-    if (eat_while(rest, is_digit).len == 0 || !eat_char(rest, '%') || !eat_words(rest, "free,"))
+    if (eat_while(rest, is_digit).len == 0 || !eat_words(rest, "% free, "))
         return "a share such as \"54% free,\"";
     if (!art_eat_size(rest, &live) || !eat_char(rest, '/') || !art_eat_size(rest, &heap))
         return "the heap's use and size, such as 9836KB/21MB";
-    if (!eat_char(rest, ',') || !eat_words(rest, "paused") || !art_eat_pauses(rest, ',', &pause_ns))
+    if (!eat_words(rest, ", paused ") || !art_eat_pauses(rest, ',', &pause_ns))
         return "pauses such as \"paused 1.2ms,30us\"";
-    if (!eat_words(rest, "total") || !art_eat_duration(rest, &duration_ns))
+    if (!eat_words(rest, " total ") || !art_eat_duration(rest, &duration_ns))
         return "a time such as \"total 105.113ms\"";
     collection_set(collection, Q_LIVE, live);
     collection_set(collection, Q_HEAP, heap);

@@ -67,7 +67,7 @@ static bool eat_pid(struct text *cursor, int64_t *pid)
     return true;
 }
 
-static bool eat_id(struct text *cursor, struct ids *ids)
+static inline bool eat_id(struct text *cursor, struct ids *ids)
 {
     if (ids->count == IDS_MAX)
         return false;
@@ -127,26 +127,34 @@ static struct stamp eat_stamp(struct text *cursor)
     return stamp;
 }
 
-/* A tag may hold colons, but none before a blank. Android Studio 1 ends it with U+FE55. */
+/* A tag may hold colons, but none before a blank. Returns its length, or else reach. */
+static size_t length_to_colon(struct text text, size_t reach)
+{
+    for (struct text rest = text_head(text, reach); rest.len;) {
+        struct text before = eat_field(&rest, ':');
+        size_t len = (size_t)(before.ptr - text.ptr) + before.len;
+        if (len < reach && (len + 1 == text.len || is_blank(text.ptr[len + 1])))
+            return len;
+    }
+    return reach;
+}
+
 static bool take_tag_and_message(struct text rest, struct entry *entry)
 {
+    static const char small_colon[] = "\xEF\xB9\x95"; /* U+FE55, in Android Studio 1 */
     size_t reach = size_min(rest.len, TAG_BYTES_MAX);
-    for (size_t i = 0; i < reach; i++) {
-        if (rest.ptr[i] != ':' && rest.ptr[i] != '\xEF')
-            continue;
-        struct text after = text_drop(rest, i);
-        if (eat(&after, "\xEF\xB9\x95") ||
-            (eat_char(&after, ':') && (after.len == 0 || is_blank(after.ptr[0])))) {
-            entry->tag = text_trim(text_head(rest, i));
-            entry->message = after;
-            return true;
-        }
-    }
-    return false;
+    struct text tag = text_head(rest, length_to_colon(rest, reach));
+    const char *other_end = text_find(tag, small_colon);
+    if (!other_end && tag.len == reach)
+        return false;
+    tag = other_end ? text_between(tag.ptr, other_end) : tag;
+    entry->tag = text_trim(tag);
+    entry->message = text_drop(rest, tag.len + (other_end ? strlen(small_colon) : 1));
+    return true;
 }
 
 /* "[uid] 4312 4321 I tag: ". */
-static bool take_threadtime(struct text rest, struct entry *entry)
+__attribute__((flatten)) static bool take_threadtime(struct text rest, struct entry *entry)
 {
     struct ids ids = {0};
     while (ids.count < 2 || !is_letter(text_first(rest))) {
@@ -213,7 +221,8 @@ static bool take_studio_columns(struct text rest, bool has_thread, struct entry 
             entry->message = rest;
             return gap >= padding && (next_gap >= padding || rest.len == 0);
         }
-        if (next_gap == 0 || !is_name(word))
+        /* A column is padded; "word: " starts a message. */
+        if (next_gap == 0 || (next_gap < padding && text_ends(word, ":")) || !is_name(word))
             return false;
         if (names == 0)
             entry->tag = word;
@@ -261,21 +270,17 @@ static bool take_visual_studio(struct text rest, struct entry *entry)
     return logcat_tag_is_shared(tag) || logcat_tag_may_be_cut(tag) || (dot && is_letter(dot[1]));
 }
 
+static struct entry *cleared(struct entry *entry)
+{
+    *entry = (struct entry){.pid = PID_NONE};
+    return entry;
+}
+
 static bool take_entry(struct text rest, bool stamped, struct entry *entry)
 {
-    static const struct {
-        bool (*take)(struct text rest, struct entry *entry);
-        bool needs_stamp;
-    } layouts[] = {
-        {take_threadtime, true}, {take_brief, false},         {take_process_or_thread, false},
-        {take_studio, false},    {take_visual_studio, false},
-    };
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        *entry = (struct entry){.pid = PID_NONE};
-        if ((stamped || !layouts[i].needs_stamp) && layouts[i].take(rest, entry))
-            return true;
-    }
-    return false;
+    return (stamped && take_threadtime(rest, cleared(entry))) || take_brief(rest, cleared(entry)) ||
+           take_process_or_thread(rest, cleared(entry)) || take_studio(rest, cleared(entry)) ||
+           take_visual_studio(rest, cleared(entry));
 }
 
 /* flutter run -v: "[ +264 ms] " or "[        ] ". It times the console, not the device. */

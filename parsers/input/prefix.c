@@ -8,9 +8,6 @@
 
 enum { LAYERS_MAX = 12, NAME_BYTES_MAX = 200 };
 
-/* Each layer takes its part off the front of line->message, or changes nothing. */
-typedef bool layer(struct prefix_context *context, struct line *line);
-
 static bool is_name_char(char c)
 {
     return is_word(c) || c == '-' || c == '.' || c == '/' || c == '@';
@@ -177,9 +174,8 @@ static bool may_name_service(struct text name, bool is_outermost)
 }
 
 /* docker compose and foreman: "web-1   | ". */
-static bool take_compose_service(struct prefix_context *context, struct line *line)
+static bool take_compose_service(struct line *line)
 {
-    (void)context;
     struct text rest = line->message;
     struct text name = eat_while(&rest, is_name_char);
     return eat_blanks(&rest) && eat_char(&rest, '|') && at_gap(rest) &&
@@ -188,9 +184,8 @@ static bool take_compose_service(struct prefix_context *context, struct line *li
 }
 
 /* kubectl logs --prefix: "[pod/web-5d4f/app] ". */
-static bool take_pod(struct prefix_context *context, struct line *line)
+static bool take_pod(struct line *line)
 {
-    (void)context;
     struct text rest = line->message;
     if (!eat(&rest, "[pod/"))
         return false;
@@ -199,9 +194,8 @@ static bool take_pod(struct prefix_context *context, struct line *line)
 }
 
 /* Julia's Distributed: "From worker 2:". */
-static bool take_worker(struct prefix_context *context, struct line *line)
+static bool take_worker(struct line *line)
 {
-    (void)context;
     struct text rest = line->message;
     if (!eat(&rest, "From "))
         return false;
@@ -213,9 +207,8 @@ static bool take_worker(struct prefix_context *context, struct line *line)
 }
 
 /* gh run view --log: "job<TAB>step<TAB>" before the time. */
-static bool take_job_and_step(struct prefix_context *context, struct line *line)
+static bool take_job_and_step(struct line *line)
 {
-    (void)context;
     struct text rest = line->message;
     struct civil_time time;
     if (line->prefix.present)
@@ -228,9 +221,8 @@ static bool take_job_and_step(struct prefix_context *context, struct line *line)
 }
 
 /* BuildKit: "#12 3.456 ", the step and the seconds since it began. */
-static bool take_build_step(struct prefix_context *context, struct line *line)
+static bool take_build_step(struct line *line)
 {
-    (void)context;
     struct text rest = line->message;
     struct decimal seconds;
     if (text_first(rest) != '#')
@@ -239,12 +231,6 @@ static bool take_build_step(struct prefix_context *context, struct line *line)
     return is_digit(text_first(text_drop(step, 1))) && eat_char(&rest, ' ') &&
            eat_decimal(&rest, &seconds) && seconds.exponent < 0 && at_gap(rest) &&
            set_service(line, step, rest);
-}
-
-static bool take_quote(struct prefix_context *context, struct line *line)
-{
-    (void)context;
-    return eat_char(&line->message, '>');
 }
 
 /* Docker's json-file: {"log":"text\n","stream":"stderr","time":"..."}. */
@@ -269,16 +255,13 @@ static bool take_json_envelope(struct prefix_context *context, struct line *line
     return true;
 }
 
+/* Each takes its part off the front of line->message, or changes nothing. '>' is quoting. */
 static bool take_layer(struct prefix_context *context, struct line *line)
 {
-    static layer *const layers[] = {
-        take_time,          take_compose_service, take_quote,           take_worker,      take_pod,
-        take_json_envelope, take_build_step,      take_syslog_priority, take_job_and_step};
-    for (size_t i = 0; i < COUNT_OF(layers); i++) {
-        if (layers[i](context, line))
-            return true;
-    }
-    return false;
+    return take_time(context, line) || take_compose_service(line) ||
+           eat_char(&line->message, '>') || take_worker(line) || take_pod(line) ||
+           take_json_envelope(context, line) || take_build_step(line) ||
+           take_syslog_priority(context, line) || take_job_and_step(line);
 }
 
 static bool is_in_date(char c)

@@ -89,33 +89,44 @@ static inline uint32_t verify(const struct scanner *scanner, struct text text, s
     return mask;
 }
 
-/* The masks of the literals in the text. With first_only, stops at *position, in the first. */
-static inline uint32_t scan(const struct scanner *scanner, struct text text, bool first_only,
-                            size_t *position)
+static inline size_t head_at(const struct scanner *scanner, struct text text, size_t position)
 {
-    const uint16_t *heads = scanner->heads;
-    const size_t stride = scanner->stride;
-    const size_t end = text.len - size_min(text.len, GRAM_BYTES - 1);
-    uint32_t mask = 0;
-    size_t at = 0;
-    for (; at < end; at += stride) {
-        size_t head = heads[hash_of(gram_at(text.ptr + at))];
-        if (__builtin_expect(head != 0, 0)) {
-            mask = verify(scanner, text, at, head, mask);
-            if (first_only && mask)
-                break;
-        }
-    }
-    *position = at;
-    return mask;
+    return scanner->heads[hash_of(gram_at(text.ptr + position))];
+}
+
+/* Samples start before this position. */
+static size_t samples_end(struct text text)
+{
+    return text.len - size_min(text.len, GRAM_BYTES - 1);
 }
 
 const char *scanner_find(const struct scanner *scanner, struct text lines)
 {
     if (scanner->has_short)
         return lines.ptr;
-    size_t position = 0;
-    return scan(scanner, lines, true, &position) ? lines.ptr + position : NULL;
+    for (size_t at = 0, end = samples_end(lines); at < end; at += scanner->stride) {
+        size_t head = head_at(scanner, lines, at);
+        if (__builtin_expect(head != 0, 0) && verify(scanner, lines, at, head, 0))
+            return lines.ptr + at;
+    }
+    return NULL;
+}
+
+/* A line of GC data is full of near misses, so they are noted first, without a branch. */
+static uint32_t match_probed(const struct scanner *scanner, struct text line, uint32_t mask)
+{
+    enum { SAMPLES_AT_ONCE = 64 };
+    const size_t stride = scanner->stride;
+    for (size_t at = 0, end = samples_end(line); at < end;) {
+        uint64_t hits = 0; /* the latest sample is lowest */
+        for (size_t stop = size_min(end, at + SAMPLES_AT_ONCE * stride); at < stop; at += stride)
+            hits = 2 * hits + (head_at(scanner, line, at) != 0);
+        for (; hits; hits &= hits - 1) {
+            size_t position = at - stride * ((size_t)__builtin_ctzll(hits) + 1);
+            mask = verify(scanner, line, position, head_at(scanner, line, position), mask);
+        }
+    }
+    return mask;
 }
 
 uint32_t scanner_match(const struct scanner *scanner, struct text line)
@@ -125,8 +136,7 @@ uint32_t scanner_match(const struct scanner *scanner, struct text line)
         if (!is_probed(scanner, i) && text_contains_nocase(line, scanner->literals[i].text.ptr))
             mask |= scanner->literals[i].mask;
     }
-    size_t position = 0;
-    return mask | scan(scanner, line, false, &position);
+    return match_probed(scanner, line, mask);
 }
 
 void scanner_free(struct scanner *scanner)

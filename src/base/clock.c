@@ -48,16 +48,31 @@ static bool eat_date(struct text *cursor, struct civil_time *time)
 
 static int64_t eat_fraction_ns(struct text *cursor)
 {
+    enum { DECIMALS = 9 };
     if (cursor->len < 2 || (cursor->ptr[0] != '.' && cursor->ptr[0] != ',') ||
         !is_digit(cursor->ptr[1]))
         return 0;
-    *cursor = text_drop(*cursor, 1);
-    struct text digits = eat_while(cursor, is_digit);
-    int64_t ns = 0;
-    digits = text_head(digits, 9);
-    for (size_t i = 0; i < digits.len; i++)
-        ns = ns * 10 + (digits.ptr[i] - '0');
-    return ns * (int64_t)powers_of_ten[9 - digits.len];
+    struct text kept = text_head(text_drop(*cursor, 1), DECIMALS);
+    uint64_t digits = 0;
+    size_t count = append_digits(&kept, &digits);
+    text_advance(cursor, 1 + count);
+    eat_while(cursor, is_digit);
+    return (int64_t)(digits * powers_of_ten[DECIMALS - count]);
+}
+
+/* Such as "09:26:55": numbers of two digits, with a separator between them. */
+static inline bool eat_pairs(struct text *cursor, size_t count, char separator, int *values)
+{
+    if (cursor->len < 3 * count - 1)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *pair = cursor->ptr + 3 * i;
+        if (!is_digit(pair[0]) || !is_digit(pair[1]) || (i && pair[-1] != separator))
+            return false;
+        values[i] = (pair[0] - '0') * 10 + (pair[1] - '0');
+    }
+    text_advance(cursor, 3 * count - 1);
+    return true;
 }
 
 static void eat_zone(struct text *cursor, struct civil_time *time)
@@ -82,19 +97,19 @@ static void eat_zone(struct text *cursor, struct civil_time *time)
     *cursor = rest;
 }
 
-bool eat_civil_time(struct text *cursor, struct civil_time *time)
+/* Every line of a log may come here. Flattened, it keeps its cursor in registers. */
+__attribute__((flatten)) bool eat_civil_time(struct text *cursor, struct civil_time *time)
 {
+    enum { HOUR, MINUTE, SECOND, PARTS };
     struct text rest = *cursor;
     struct civil_time read = {0};
-    int hour = 0;
-    int minute = 0;
-    int second = 0;
+    int parts[PARTS];
     eat_date(&rest, &read);
-    if (!eat_digits(&rest, 2, &hour) || !eat_char(&rest, ':') || !eat_digits(&rest, 2, &minute) ||
-        !eat_char(&rest, ':') || !eat_digits(&rest, 2, &second) || hour > 23 || minute > 59 ||
-        second > 60)
+    if (!eat_pairs(&rest, PARTS, ':', parts) || parts[HOUR] > 23 || parts[MINUTE] > 59 ||
+        parts[SECOND] > 60)
         return false;
-    read.time_of_day_ns = ((hour * 60 + minute) * 60 + second) * NS_PER_S + eat_fraction_ns(&rest);
+    int seconds = (parts[HOUR] * 60 + parts[MINUTE]) * 60 + parts[SECOND];
+    read.time_of_day_ns = seconds * NS_PER_S + eat_fraction_ns(&rest);
     eat_zone(&rest, &read);
     *time = read;
     *cursor = rest;

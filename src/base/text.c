@@ -60,14 +60,6 @@ bool text_contains_nocase(struct text text, const char *literal)
     return false;
 }
 
-struct text text_trim(struct text text)
-{
-    eat_blanks(&text);
-    while (text.len && is_blank(text.ptr[text.len - 1]))
-        text.len--;
-    return text;
-}
-
 char *text_copy(struct text text)
 {
     char *copy = mem_zeroed(text.len + 1, 1);

@@ -27,7 +27,7 @@ static inline bool is_digit(char c)
 
 static inline bool is_letter(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return (unsigned char)((c | 0x20) - 'a') < 26;
 }
 
 static inline bool is_word(char c)
@@ -108,7 +108,8 @@ static inline bool eat(struct text *cursor, const char *literal)
 {
     if (!text_starts(*cursor, literal))
         return false;
-    *cursor = text_drop(*cursor, strlen(literal));
+    if (*literal)
+        text_advance(cursor, strlen(literal));
     return true;
 }
 
@@ -156,7 +157,13 @@ bool text_equals_nocase(struct text text, const char *literal);
 bool text_contains_nocase(struct text text, const char *literal);
 
 /* Without blanks at either end. */
-struct text text_trim(struct text text);
+static inline struct text text_trim(struct text text)
+{
+    eat_blanks(&text);
+    while (text.len && is_blank(text.ptr[text.len - 1]))
+        text.len--;
+    return text;
+}
 
 /* A NUL-terminated copy for the caller to free. */
 char *text_copy(struct text text);
