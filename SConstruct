@@ -41,6 +41,9 @@ LIBRARIES = [
     ("ncursesw", "curses.h", "libncurses-dev", "ncurses-devel"),
     ("csv", "csv.h", "libcsv-dev", "libcsv-devel"),
     ("z", "zlib.h", "zlib1g-dev", "zlib-devel"),
+    ("lzma", "lzma.h", "liblzma-dev", "xz-devel"),
+    ("zstd", "zstd.h", "libzstd-dev", "libzstd-devel"),
+    ("bz2", "bzlib.h", "libbz2-dev", "bzip2-devel"),
     ("archive", "archive.h", "libarchive-dev", "libarchive-devel"),
     ("expat", "expat.h", "libexpat1-dev", "expat-devel"),
 ]

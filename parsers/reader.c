@@ -5,7 +5,7 @@
 
 #include "base/utf8.h"
 #include "parsers/input/archive.h"
-#include "parsers/input/gzip.h"
+#include "parsers/input/decompress.h"
 #include "parsers/input/json.h"
 #include "parsers/input/lines.h"
 #include "parsers/input/utf16.h"
@@ -212,7 +212,7 @@ static void unwrap(struct job *job, struct stream *in, const char *source, int d
              source, WRAPPERS_MAX);
     } else if (members_recognised(head)) {
         read_members(job, in, source, depth);
-    } else if (gzip_open(in, &inner) || compressed_open(in, &inner) || utf16_open(in, &inner)) {
+    } else if (decompress_open(in, &inner) || utf16_open(in, &inner)) {
         unwrap(job, &inner, source, depth + 1);
         stream_close(&inner);
     } else {

@@ -51,24 +51,6 @@ static void note_fault(struct members *members, struct stream_fault *fault)
         fail(&fault->error, "cannot unpack it: %s", reason ? reason : "the data is corrupt");
 }
 
-static struct members *open_with(struct stream *in, int (*filter)(struct archive *),
-                                 int (*format)(struct archive *))
-{
-    struct members *members = mem_zeroed(1, sizeof *members);
-    members->in = in;
-    members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    prepare_for_call();
-    members->archive = archive_read_new();
-    if (!members->archive)
-        mem_exhausted();
-    if (filter(members->archive) != ARCHIVE_OK || format(members->archive) != ARCHIVE_OK ||
-        archive_read_open(members->archive, in, NULL, supply, NULL) != ARCHIVE_OK) {
-        note_fault(members, &members->fault);
-        members->broken = true;
-    }
-    return members;
-}
-
 static struct archive_entry *next_entry(struct members *members)
 {
     struct archive_entry *entry = NULL;
@@ -102,41 +84,6 @@ static size_t read_entry(void *context, char *into, size_t room, struct stream_f
     return 0;
 }
 
-static void close_compressed(void *context)
-{
-    members_close(context);
-}
-
-static bool is_bzip2(struct text head)
-{
-    return eat(&head, "BZh") && is_digit(text_first(head)) &&
-           (text_starts(text_drop(head, 1), "1AY&SY") || text_starts(text_drop(head, 1), "\x17r"));
-}
-
-static bool is_zstd(struct text head)
-{
-    /* pzstd starts with a skippable frame. */
-    return text_starts(head, "\x28\xB5\x2F\xFD") || text_starts(head, "\x50\x2A\x4D\x18");
-}
-
-bool compressed_open(struct stream *in, struct stream *contents)
-{
-    struct text head = stream_buffered(in);
-    int (*filter)(struct archive *) = NULL;
-    if (text_starts(head, "\xFD\x37zXZ"))
-        filter = archive_read_support_filter_xz;
-    else if (is_zstd(head))
-        filter = archive_read_support_filter_zstd;
-    else if (is_bzip2(head))
-        filter = archive_read_support_filter_bzip2;
-    else
-        return false;
-    struct members *members = open_with(in, filter, archive_read_support_format_raw);
-    next_entry(members);
-    stream_open(contents, (struct stream_source){read_entry, close_compressed, members});
-    return true;
-}
-
 static bool is_zip(struct text head)
 {
     return text_starts(head, "PK\x03\x04");
@@ -151,9 +98,20 @@ bool members_recognised(struct text head)
 
 struct members *members_open(struct stream *in)
 {
-    return open_with(in, archive_read_support_filter_none,
-                     is_zip(stream_buffered(in)) ? archive_read_support_format_zip_streamable
-                                                 : archive_read_support_format_tar);
+    struct members *members = mem_zeroed(1, sizeof *members);
+    members->in = in;
+    members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    prepare_for_call();
+    struct archive *archive = members->archive = archive_read_new();
+    if (!archive)
+        mem_exhausted();
+    int status = is_zip(stream_buffered(in)) ? archive_read_support_format_zip_streamable(archive)
+                                             : archive_read_support_format_tar(archive);
+    if (status != ARCHIVE_OK || archive_read_open(archive, in, NULL, supply, NULL) != ARCHIVE_OK) {
+        note_fault(members, &members->fault);
+        members->broken = true;
+    }
+    return members;
 }
 
 bool members_next(struct members *members, const char **name, struct stream *contents)

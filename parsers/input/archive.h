@@ -1,14 +1,11 @@
 /*
- * xz, zstd, bzip2, zip and tar through libarchive, from files and pipes alike. It is only handed
+ * zip and tar through libarchive, from files and pipes alike. It is only handed
  * data whose magic number was checked here: left to guess, it takes a CSV for an mtree listing.
  */
 #ifndef GCPLOT_PARSERS_INPUT_ARCHIVE_H
 #define GCPLOT_PARSERS_INPUT_ARCHIVE_H
 
 #include "parsers/input/stream.h"
-
-/* If what `in` has buffered starts as xz, zstd or bzip2 does, opens the stream of its contents. */
-bool compressed_open(struct stream *in, struct stream *contents);
 
 /* The files of a zip or tar archive, in turn. */
 struct members;

@@ -25,6 +25,7 @@ def zipped(data):
 CASES = {
     "plain": (CSV, "text"),
     "gzip": (gzip.compress(CSV), "csv"),
+    "xz": (lzma.compress(CSV, preset=0), "csv"),
     "XML": (XML[:XML.index(b"</art_runtime_metrics>")] + b"</art_runtime_metrics>\n", "json"),
     "snapshot": ((SAMPLES / "snapshot/tiny.heapsnapshot").read_bytes(), "json"),
 }
@@ -64,9 +65,10 @@ def test_each_allocation_fails_in_turn(case, shim, tmp_path):
     assert refusals > count / 3
 
 
-@pytest.mark.parametrize("data", [lzma.compress(CSV, preset=0), zipped(CSV)], ids=["xz", "zip"])
-def test_archives_as_memory_runs_short(data, shim):
+def test_archives_as_memory_runs_short(shim):
     """libarchive does not survive every single failure, so gcplot must run short before it does."""
+    data = zipped(CSV)
+
     def attempt(limit_kib, *args):
         return subprocess.run(
             [GCPLOT, *args], input=data, capture_output=True, env=environment(LC_ALL="C"),
