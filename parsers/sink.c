@@ -24,6 +24,11 @@ void sink_end_execution(struct sink *sink)
     sink->channel->family->first_open = sink->channel->family->execution_count;
 }
 
+size_t sink_new_execution(struct sink *sink)
+{
+    return sink->intake->dataset->execution_count++;
+}
+
 struct run *sink_draft_run(struct sink *sink)
 {
     struct channel *channel = sink->channel;

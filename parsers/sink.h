@@ -27,6 +27,9 @@ void sink_end_run(struct sink *sink);
 /* The same for every process of this format's family in the file. */
 void sink_end_execution(struct sink *sink);
 
+/* The number of a new execution, for a file that says itself which runs share one. */
+size_t sink_new_execution(struct sink *sink);
+
 /* This format's sink for a process that the data itself names: by pid, or else by any text. */
 struct sink *sink_for_pid(struct sink *sink, int64_t pid);
 struct sink *sink_for_name(struct sink *sink, struct text name);

@@ -5,13 +5,11 @@
 #include "base/mem.h"
 #include "model/words.h"
 #include "parsers/gcplot/order.h"
-#include "parsers/intake.h"
 
 void sheet_restart(struct sheet *sheet)
 {
     intern_free(&sheet->run_keys);
     intern_free(&sheet->execution_keys);
-    sheet->run_keys = sheet->execution_keys = (struct intern){0};
     sheet->first_run = sheet->run_count;
 }
 
@@ -64,15 +62,17 @@ void sheet_describe_run(struct sheet *sheet, struct run *run, struct attributes 
     run_flags_read(run, get(attributes, "flags"));
 }
 
-/* The file names each run's execution, and may do so in any order, which sinks cannot express. */
+/* The file names each run's execution, in any order. Listing its first run began one already. */
 static size_t execution_of(struct sheet *sheet, struct text key, const struct run *run)
 {
-    struct dataset *dataset = sheet->out->intake->dataset;
-    if (sheet->run_count == sheet->first_run)
-        sheet->first_execution = sheet->run_count ? dataset->execution_count : run->execution;
-    size_t execution = sheet->first_execution + intern_add(&sheet->execution_keys, key);
-    dataset->execution_count = size_max(dataset->execution_count, execution + 1);
-    return execution;
+    size_t known = sheet->execution_keys.count;
+    size_t number = intern_add(&sheet->execution_keys, key);
+    if (number == known) {
+        size_t execution = sheet->run_count ? sink_new_execution(sheet->out) : run->execution;
+        if (number == 0)
+            sheet->first_execution = execution;
+    }
+    return sheet->first_execution + number;
 }
 
 struct sheet_run *sheet_add_run(struct sheet *sheet, struct text key, struct attributes attributes)

@@ -52,6 +52,11 @@ def test_includes_follow_the_flow_of_data():
     assert SOURCES and wrong == []
 
 
+def test_formats_know_only_their_sink():
+    formats = [path for path in SOURCES if path.match("parsers/*/*") and path.parts[1] != "input"]
+    assert formats and not [path for path in formats if "intake.h" in (ROOT / path).read_text()]
+
+
 @pytest.mark.parametrize("rule", RESTRICTED)
 def test_restricted_names(rule):
     pattern, places = RESTRICTED[rule]
