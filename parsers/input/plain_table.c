@@ -4,13 +4,10 @@
 
 #include "base/mem.h"
 #include "base/parallel.h"
+#include "parsers/input/pieces.h"
 
-enum {
-    PIECE_BYTES = 32 * 1024,
-    PIECES_MAX = 64,
-    FEWEST_PIECES = 16,         /* with fewer, starting a thread costs more than it saves */
-    STREAK_FOR_THREADS = 20000, /* rows; what is read past one that is not plain is wasted */
-};
+/* In rows. What is read ahead past a row that is not plain is wasted. */
+enum { STREAK_FOR_THREADS = 20000 };
 
 struct plain_piece {
     struct text lines; /* what is left to read, and PLAIN_SLACK_BYTES of the next piece */
@@ -107,14 +104,8 @@ static size_t cut_pieces(struct plain_table *plain, struct text lines)
     if (!plain->pieces)
         plain->pieces = mem_zeroed(PIECES_MAX, sizeof *plain->pieces);
     size_t count = 0;
-    for (; count < PIECES_MAX; count++) {
-        struct text rest = text_drop(lines, PIECE_BYTES);
-        eat_field(&rest, '\n');
-        if (rest.len < PLAIN_SLACK_BYTES)
-            break;
-        plain->pieces[count].lines = text_between(lines.ptr, rest.ptr + PLAIN_SLACK_BYTES);
-        lines = rest;
-    }
+    for (struct text piece; count < PIECES_MAX && eat_piece(&lines, PLAIN_SLACK_BYTES, &piece);)
+        plain->pieces[count++].lines = (struct text){piece.ptr, piece.len + PLAIN_SLACK_BYTES};
     return count;
 }
 
@@ -128,7 +119,7 @@ size_t plain_table_read(struct plain_table *plain, struct table_reader *table, s
     /* Batches grow while they succeed, so that little work is lost where few rows are plain. */
     for (size_t most = 2; read_batch(&reading, lines, most, &batch); most = 2 * batch.count) {
         hand_over(&reading, &batch);
-        if (plain->streak >= STREAK_FOR_THREADS && lines->len / PIECE_BYTES >= FEWEST_PIECES)
+        if (plain->streak >= STREAK_FOR_THREADS && is_worth_pieces(*lines))
             parallel_in_order(cut_pieces(plain, *lines), read_piece, use_piece, &reading);
     }
     /* The last line is always left, plain or not. */

@@ -311,6 +311,19 @@ void prefix_split(struct prefix_context *context, struct line *line)
     }
 }
 
+struct prefix_context prefix_context_fork(const struct prefix_context *context)
+{
+    return (struct prefix_context){.calendar = context->calendar,
+                                   .logcat_calendar = context->logcat_calendar};
+}
+
+bool prefix_contexts_agree(const struct prefix_context *a, const struct prefix_context *b)
+{
+    return !a->unescaped.ptr && !b->unescaped.ptr && !a->header.ptr && !b->header.ptr &&
+           calendars_agree(&a->calendar, &b->calendar) &&
+           calendars_agree(&a->logcat_calendar, &b->logcat_calendar);
+}
+
 void prefix_context_free(struct prefix_context *context)
 {
     buf_free(&context->unescaped);

@@ -17,6 +17,12 @@ struct prefix_context {
 /* Fills in message and prefix from text, number and previous. They last until the next call. */
 void prefix_split(struct prefix_context *context, struct line *line);
 
+/* A context that starts from the same dates, and shares no memory. */
+struct prefix_context prefix_context_fork(const struct prefix_context *context);
+
+/* Whether both split every line alike, and no line that either has split borrows from it. */
+bool prefix_contexts_agree(const struct prefix_context *a, const struct prefix_context *b);
+
 void prefix_context_free(struct prefix_context *context);
 
 /* The previous line's message, without blanks at either end. It may borrow from scratch. */

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "parsers/input/prefix.h"
-#include "parsers/input/scanner.h"
+#include "parsers/input/lookahead.h"
 #include "parsers/intake.h"
 
 enum { PREVIOUS_BYTES_MAX = 64 * 1024, JOINS_MAX = 4 };
@@ -27,6 +26,7 @@ struct router {
     struct sink *bulk_sink; /* has a block open that may take lines in bulk */
     struct scanner scanner;
     struct prefix_context prefixes;
+    struct lookahead lookahead;
     uint64_t lines_done;
     bool woke_last;       /* the line before held a trigger, so the next is likely to */
     struct text previous; /* in the block being fed, or else in previous_copy */
@@ -206,30 +206,19 @@ static uint64_t count_lines(struct text lines)
     return count;
 }
 
-static const char *line_start(const char *begin, const char *position)
-{
-    while (position > begin && position[-1] != '\n')
-        position--;
-    return position;
-}
-
 /* Whole lines that were not fed one by one. */
 static void passed_over(struct router *router, struct text lines, uint64_t count)
 {
     if (lines.len == 0)
         return;
-    const char *end = lines.ptr + lines.len - 1;
-    router->previous = text_between(line_start(lines.ptr, end), end);
+    router->previous = text_last_line(lines);
     router->lines_done += count;
 }
 
 static void skip_to_candidate(struct router *router, struct text *lines)
 {
-    const char *hit = scanner_find(&router->scanner, *lines);
-    const char *start = line_start(lines->ptr, hit ? hit : lines->ptr + lines->len);
-    struct text skipped = text_between(lines->ptr, start);
+    struct text skipped = scanner_skip(&router->scanner, lines);
     passed_over(router, skipped, count_lines(skipped));
-    *lines = text_drop(*lines, skipped.len);
 }
 
 static void feed_in_bulk(struct router *router, struct text *lines)
@@ -240,16 +229,72 @@ static void feed_in_bulk(struct router *router, struct text *lines)
     passed_over(router, text_head(before, before.len - lines->len), count);
 }
 
+static bool wants_every_line(const struct router *router)
+{
+    return router->held.sink || router->open_mask;
+}
+
+/* Takes at least one line. */
+static void feed_some(struct router *router, struct text *lines)
+{
+    if (!router->held.sink && router->bulk_sink)
+        feed_in_bulk(router, lines);
+    else if (!wants_every_line(router) && !router->woke_last)
+        skip_to_candidate(router, lines);
+    if (lines->len)
+        feed_one_line(router, lines);
+}
+
+/* Lines that are known to wake nothing. */
+static void feed_quiet_lines(struct router *router, struct text lines)
+{
+    while (lines.len && wants_every_line(router) && !failed(&router->intake->error))
+        feed_some(router, &lines);
+    if (lines.len)
+        passed_over(router, lines, count_lines(lines));
+}
+
+static void feed_found_line(struct router *router, const struct found_line *found)
+{
+    struct line line = found->line;
+    line.previous = router->previous;
+    line.number = ++router->lines_done;
+    line.unterminated = false;
+    line.may_continue = true;
+    if (!found->is_split || !prefix_contexts_agree(&router->prefixes, &router->lookahead.fork))
+        prefix_split(&router->prefixes, &line);
+    dispatch(router, &line, found->woken);
+    router->previous = line.text;
+}
+
+static bool feed_piece(void *context, const struct scanned_piece *piece)
+{
+    struct router *router = context;
+    const struct error *error = &router->intake->error;
+    const char *fed = piece->lines.ptr;
+    for (size_t i = 0; i < piece->count; i++) {
+        struct text text = piece->found[i].line.text;
+        feed_quiet_lines(router, text_between(fed, text.ptr));
+        if (failed(error))
+            return false;
+        feed_found_line(router, &piece->found[i]);
+        fed = text.ptr + text.len + 1;
+    }
+    feed_quiet_lines(router, text_between(fed, piece->lines.ptr + piece->lines.len));
+    return !failed(error) && !router->bulk_sink;
+}
+
 void router_feed(struct router *router, struct text lines)
 {
-    while (lines.len && !failed(&router->intake->error)) {
-        if (!router->held.sink && router->bulk_sink)
-            feed_in_bulk(router, &lines);
-        else if (!router->held.sink && !router->open_mask && !router->woke_last)
-            skip_to_candidate(router, &lines);
-        if (lines.len)
-            feed_one_line(router, &lines);
+    /* Only once for each call: where it gives up, a parser has a quicker way. */
+    if (is_worth_pieces(lines) && !router->bulk_sink) {
+        router->lookahead.scanner = &router->scanner;
+        router->lookahead.feed = feed_piece;
+        router->lookahead.context = router;
+        lookahead_feed(&router->lookahead, &router->prefixes, &lines);
     }
+    while (lines.len && !failed(&router->intake->error))
+        feed_some(router, &lines);
     if (router->previous.ptr != router->previous_copy.ptr) {
         buf_truncate(&router->previous_copy, 0);
         buf_add(&router->previous_copy, text_head(router->previous, PREVIOUS_BYTES_MAX));
@@ -268,6 +313,7 @@ void router_destroy(struct router *router)
     if (router->held.sink)
         release_held(router, NULL);
     router->intake->line_number = router->lines_done;
+    lookahead_free(&router->lookahead);
     scanner_free(&router->scanner);
     prefix_context_free(&router->prefixes);
     buf_free(&router->previous_copy);

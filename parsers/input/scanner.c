@@ -100,16 +100,23 @@ static size_t samples_end(struct text text)
     return text.len - size_min(text.len, GRAM_BYTES - 1);
 }
 
-const char *scanner_find(const struct scanner *scanner, struct text lines)
+/* A position in the first line that may hold a literal, or else the length of the text. */
+static size_t find_candidate(const struct scanner *scanner, struct text lines)
 {
-    if (scanner->has_short)
-        return lines.ptr;
     for (size_t at = 0, end = samples_end(lines); at < end; at += scanner->stride) {
         size_t head = head_at(scanner, lines, at);
         if (__builtin_expect(head != 0, 0) && verify(scanner, lines, at, head, 0))
-            return lines.ptr + at;
+            return at;
     }
-    return NULL;
+    return lines.len;
+}
+
+struct text scanner_skip(const struct scanner *scanner, struct text *lines)
+{
+    size_t clear = scanner->has_short ? 0 : find_candidate(scanner, *lines);
+    struct text skipped = text_whole_lines(text_head(*lines, clear));
+    *lines = text_drop(*lines, skipped.len);
+    return skipped;
 }
 
 /* A line of GC data is full of near misses, so they are noted first, without a branch. */

@@ -32,8 +32,8 @@ struct scanner {
 void scanner_add(struct scanner *scanner, const char *literal, uint32_t mask);
 void scanner_prepare(struct scanner *scanner);
 
-/* A position in the first line that may hold a literal, or NULL. */
-const char *scanner_find(const struct scanner *scanner, struct text lines);
+/* Takes the whole lines before the first that may hold a literal. */
+struct text scanner_skip(const struct scanner *scanner, struct text *lines);
 
 /* The masks of all literals in the line. */
 uint32_t scanner_match(const struct scanner *scanner, struct text line);

@@ -155,6 +155,13 @@ static int64_t dateless_day(struct calendar *calendar, const struct civil_time *
     return calendar->days_passed;
 }
 
+bool calendars_agree(const struct calendar *a, const struct calendar *b)
+{
+    return a->years_passed == b->years_passed && a->leap_year == b->leap_year &&
+           a->last_month == b->last_month && a->days_passed == b->days_passed &&
+           a->last_time_of_day_ns == b->last_time_of_day_ns;
+}
+
 int64_t calendar_place(struct calendar *calendar, const struct civil_time *time,
                        struct clock *clock)
 {

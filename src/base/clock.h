@@ -56,6 +56,8 @@ struct calendar {
     int64_t last_time_of_day_ns;
 };
 
+bool calendars_agree(const struct calendar *a, const struct calendar *b);
+
 /* Returns TIME_NONE for a time out of range; otherwise sets *clock. */
 int64_t calendar_place(struct calendar *calendar, const struct civil_time *time,
                        struct clock *clock);

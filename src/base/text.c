@@ -60,6 +60,19 @@ bool text_contains_nocase(struct text text, const char *literal)
     return false;
 }
 
+struct text text_whole_lines(struct text text)
+{
+    while (text.len && text.ptr[text.len - 1] != '\n')
+        text.len--;
+    return text;
+}
+
+struct text text_last_line(struct text lines)
+{
+    struct text unended = text_head(lines, lines.len - 1);
+    return text_drop(unended, text_whole_lines(unended).len);
+}
+
 char *text_copy(struct text text)
 {
     char *copy = mem_zeroed(text.len + 1, 1);

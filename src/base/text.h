@@ -165,6 +165,12 @@ static inline struct text text_trim(struct text text)
     return text;
 }
 
+/* The lines up to and including the last LF. */
+struct text text_whole_lines(struct text text);
+
+/* Of lines that end in LF: the last, without its LF. */
+struct text text_last_line(struct text lines);
+
 /* A NUL-terminated copy for the caller to free. */
 char *text_copy(struct text text);
 
