@@ -60,6 +60,26 @@ void svg_begin(struct buf *out, const char *tag, unsigned ink)
     buf_printf(out, "<%s class=\"i%u\" color=\"%s\"", tag, ink, svg_colour(ink, false));
 }
 
+void svg_add_number(struct buf *out, const char *command, double number)
+{
+    char text[sizeof "-1000000000.0"];
+    char *end = text + sizeof text;
+    char *at = end;
+    uint64_t tenths = (uint64_t)(fmin(fabs(number), 1e9) * 10 + 0.5);
+    if (tenths % 10) {
+        *--at = (char)('0' + tenths % 10);
+        *--at = '.';
+    }
+    uint64_t whole = tenths / 10;
+    do
+        *--at = (char)('0' + whole % 10);
+    while (whole /= 10);
+    if (number < 0 && tenths)
+        *--at = '-';
+    buf_puts(out, command);
+    buf_add(out, text_between(at, end));
+}
+
 void svg_rect(struct buf *out, struct box box, unsigned ink)
 {
     svg_begin(out, "rect", ink);

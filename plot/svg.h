@@ -43,6 +43,9 @@ void svg_open(struct buf *out, double width, double height, const char *title);
 /* "<tag" with the ink as its currentColor; the caller adds the rest. */
 void svg_begin(struct buf *out, const char *tag, unsigned ink);
 
+/* The command, then the number to a tenth. For long paths, where printf would take most time. */
+void svg_add_number(struct buf *out, const char *command, double number);
+
 void svg_rect(struct buf *out, struct box box, unsigned ink);
 void svg_line(struct buf *out, double x1, double y1, double x2, double y2, unsigned ink);
 

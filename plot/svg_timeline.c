@@ -39,11 +39,16 @@ static void add_columns(struct buf *out, const struct lane *lane)
     for (size_t i = 0; i < lane->count; i++) {
         if (isnan(lane->values[i]))
             continue;
-        if (i == 0 || isnan(lane->values[i - 1]))
-            buf_printf(out, "M%g %g", bin_x(lane, (double)i), base);
-        buf_printf(out, "V%.1fh%d", value_y(lane, lane->values[i]), BIN_WIDTH);
-        if (i + 1 == lane->count || isnan(lane->values[i + 1]))
-            buf_printf(out, "V%gz", base);
+        if (i == 0 || isnan(lane->values[i - 1])) {
+            svg_add_number(out, "M", bin_x(lane, (double)i));
+            svg_add_number(out, " ", base);
+        }
+        svg_add_number(out, "V", value_y(lane, lane->values[i]));
+        svg_add_number(out, "h", BIN_WIDTH);
+        if (i + 1 == lane->count || isnan(lane->values[i + 1])) {
+            svg_add_number(out, "V", base);
+            buf_putc(out, 'z');
+        }
     }
 }
 
@@ -55,7 +60,8 @@ static double add_steps(struct buf *out, const struct lane *lane)
         if (isnan(lane->values[i]))
             continue;
         double x = bin_x(lane, (double)i + 0.5);
-        buf_printf(out, isnan(start) ? "M%g %.1f" : "H%gV%.1f", x, value_y(lane, lane->values[i]));
+        svg_add_number(out, isnan(start) ? "M" : "H", x);
+        svg_add_number(out, isnan(start) ? " " : "V", value_y(lane, lane->values[i]));
         start = fmin(start, x);
     }
     return start;
@@ -89,9 +95,11 @@ static void draw_dots(struct buf *out, const struct lane *lane, unsigned ink)
     svg_begin(out, "path", ink);
     buf_puts(out, " stroke=\"currentColor\" stroke-width=\"4.5\" stroke-linecap=\"round\" d=\"");
     for (size_t i = 0; i < lane->count; i++) {
-        if (!isnan(lane->values[i]))
-            buf_printf(out, "M%g %.1fh.01", bin_x(lane, (double)i + 0.5),
-                       value_y(lane, lane->values[i]));
+        if (isnan(lane->values[i]))
+            continue;
+        svg_add_number(out, "M", bin_x(lane, (double)i + 0.5));
+        svg_add_number(out, " ", value_y(lane, lane->values[i]));
+        buf_puts(out, "h.01");
     }
     buf_puts(out, "\"/>\n");
 }

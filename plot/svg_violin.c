@@ -28,17 +28,20 @@ static double bandwidth_of(const struct axis *axis, const struct series *series,
 static void smooth(const double *heights, int count, double bandwidth, double *smoothed)
 {
     int reach = (int)ceil(4 * bandwidth);
+    double *weights = mem_zeroed((size_t)reach + 1, sizeof *weights); /* by distance */
+    for (int distance = 0; distance <= reach; distance++)
+        weights[distance] = exp(-pow(distance / bandwidth, 2) / 2);
     double peak = 0;
     for (int i = 0; i < count; i++) {
         double sum = 0;
         for (int j = int_max(i - reach, 0); j <= int_min(i + reach, count - 1); j++) {
-            double distance = (j - i) / bandwidth;
             if (!isnan(heights[j]))
-                sum += heights[j] * heights[j] * exp(-distance * distance / 2);
+                sum += heights[j] * heights[j] * weights[abs(j - i)];
         }
         smoothed[i] = sqrt(sum);
         peak = fmax(peak, smoothed[i]);
     }
+    free(weights);
     for (int i = 0; i < count; i++)
         smoothed[i] = svg_fraction(smoothed[i] / peak);
 }
@@ -66,8 +69,9 @@ static void draw_body(struct buf *out, const struct axis *axis, const struct ser
         int bin = (int)at;
         double height =
             smoothed[bin] + (smoothed[int_min(bin + 1, count - 1)] - smoothed[bin]) * (at - bin);
-        buf_printf(out, "%s%.1f,%.1f", i ? " " : "", x,
-                   lane.y + lane.height / 2 + height * (is_upper ? -HALF_HEIGHT : HALF_HEIGHT));
+        svg_add_number(out, i ? " " : "", x);
+        svg_add_number(out, ",",
+                       lane.y + lane.height / 2 + height * (is_upper ? -HALF_HEIGHT : HALF_HEIGHT));
     }
     buf_puts(out, "\"/>\n");
     free(heights);
