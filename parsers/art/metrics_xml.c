@@ -146,11 +146,7 @@ static bool take(struct xml_reader *reader, struct text bytes, struct sink *out)
 {
     struct buf *pending = &reader->pending;
     buf_add(pending, bytes);
-    struct text left = read_reports(reader, buf_text(pending), out);
-    if (left.len < pending->len) {
-        memmove(pending->ptr, left.ptr, left.len);
-        buf_truncate(pending, left.len);
-    }
+    buf_keep_rest(pending, read_reports(reader, buf_text(pending), out));
     return text_starts(buf_text(pending), ROOT_START);
 }
 

@@ -1,17 +1,22 @@
 #include "analysis/shutdown.h"
 
-static bool is_major(const struct run *run, size_t row)
+static bool logs_shutdown(const struct run *run)
 {
-    return run->generation_count == 0 || run->records.generations[row] == run->generation_count - 1;
+    return !run->without_exit && !run->cut_off && runtime_info(run->runtime)->exit_collections > 0;
+}
+
+bool shutdowns_mingle(const struct run *run)
+{
+    return logs_shutdown(run) && run->pooled_count > 1 && run->records.count > 0;
 }
 
 size_t shutdown_first_row(const struct run *run)
 {
     size_t row = run->records.count;
-    if (run->without_exit || run->cut_off || run->pooled_count > 1)
+    if (!logs_shutdown(run) || shutdowns_mingle(run))
         return row;
     for (int left = runtime_info(run->runtime)->exit_collections;
-         left > 0 && row > 0 && is_major(run, row - 1); left--)
+         left > 0 && row > 0 && run_row_is_major(run, row - 1); left--)
         row--;
     return row;
 }

@@ -4,7 +4,10 @@
 
 #include "model/run.h"
 
-/* Rows from this one on are taken for the shutdown. There are none in a pool, where they mingle. */
+/* Whether it is a pool, with the shutdown of each of its runs somewhere in the rows. */
+bool shutdowns_mingle(const struct run *run);
+
+/* Rows from this one on are taken for the shutdown. There are none where shutdowns mingle. */
 size_t shutdown_first_row(const struct run *run);
 
 #endif

@@ -68,6 +68,13 @@ void buf_truncate(struct buf *buf, size_t len)
     }
 }
 
+void buf_keep_rest(struct buf *buf, struct text rest)
+{
+    if (rest.len && rest.ptr != buf->ptr)
+        memmove(buf->ptr, rest.ptr, rest.len);
+    buf_truncate(buf, rest.len);
+}
+
 char *buf_take(struct buf *buf)
 {
     char *string = buf->ptr ? buf->ptr : mem_string("");

@@ -27,6 +27,9 @@ void buf_separate(struct buf *buf, const char *separator);
 /* Keeps the first len bytes. */
 void buf_truncate(struct buf *buf, size_t len);
 
+/* Keeps only `rest`, which is the end of the buffer. */
+void buf_keep_rest(struct buf *buf, struct text rest);
+
 /* Hands the string to the caller and leaves the buffer empty. */
 char *buf_take(struct buf *buf);
 void buf_free(struct buf *buf);

@@ -138,4 +138,10 @@ bool run_has_time_axis(const struct run *run);
 /* Where the time axis starts: with the process if that is known. TIME_NONE without times. */
 int64_t run_origin_ns(const struct run *run);
 
+/* Of the oldest generation, or of a run without generations. */
+static inline bool run_row_is_major(const struct run *run, size_t row)
+{
+    return run->generation_count == 0 || run->records.generations[row] == run->generation_count - 1;
+}
+
 #endif

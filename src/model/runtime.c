@@ -39,6 +39,8 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .retention = Q_LIVE,
             .sampling = "By default Android logs only slow and explicit collections",
             .timeline_hint = "save adb logcat -d, which lists the slow collections",
+            .allocation_waits = (const char *const[]){"blocked Alloc ", "for cause Alloc",
+                                                      "WAIT_FOR_CONCURRENT_GC", NULL},
         },
     [RUNTIME_JULIA] =
         {

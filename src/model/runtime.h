@@ -25,6 +25,9 @@ struct runtime_info {
     enum quantity retention;   /* what shows, after a major collection, how much is kept */
     const char *sampling;      /* why its log holds only some collections; or NULL */
     const char *timeline_hint; /* how to get one record for each collection */
+
+    /* Words by which a wait says that its thread wanted to allocate; NULL-terminated, or NULL. */
+    const char *const *allocation_waits;
 };
 
 const struct runtime_info *runtime_info(enum runtime runtime);

@@ -29,13 +29,6 @@ enum fd_read_result fd_read(int fd, struct buf *into)
     return FD_READ;
 }
 
-void buf_keep_rest(struct buf *buf, struct text rest)
-{
-    if (rest.len)
-        memmove(buf->ptr, rest.ptr, rest.len);
-    buf_truncate(buf, rest.len);
-}
-
 void fd_close(int *fd)
 {
     if (*fd != NO_FD)

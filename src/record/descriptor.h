@@ -14,9 +14,6 @@ enum fd_read_result { FD_READ, FD_EMPTY, FD_ENDED };
 /* Appends what one read gives. The descriptor must not block. */
 enum fd_read_result fd_read(int fd, struct buf *into);
 
-/* Keeps only `rest`, which is the end of the buffer. */
-void buf_keep_rest(struct buf *buf, struct text rest);
-
 /* Closes *fd unless it is NO_FD, which it then becomes. */
 void fd_close(int *fd);
 

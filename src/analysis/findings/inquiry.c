@@ -2,35 +2,14 @@
 
 #include <math.h>
 
+#include "analysis/shutdown.h"
 #include "analysis/timeline.h"
 #include "base/mem.h"
 
-bool inquiry_is_major(const struct inquiry *inquiry, size_t row)
-{
-    return inquiry->oldest == GEN_ALL || inquiry->run->records.generations[row] == inquiry->oldest;
-}
-
 bool inquiry_follows_major(const struct inquiry *inquiry, size_t row)
 {
-    return row > 0 && !inquiry->run->sampled && inquiry_is_major(inquiry, row - 1) &&
-           !inquiry_is_major(inquiry, row);
-}
-
-/* Nothing marks the collections of a shutdown, but they are major ones and come last. */
-static void find_exit(struct inquiry *inquiry)
-{
-    const struct run *run = inquiry->run;
-    inquiry->exit_row = run->records.count;
-    if (run->without_exit || run->cut_off || inquiry->habits->exit_collections == 0)
-        return;
-    if (run->pooled_count > 1) {
-        inquiry->exits_hidden = run->records.count > 0;
-        return;
-    }
-    for (int left = inquiry->habits->exit_collections;
-         left > 0 && inquiry->exit_row > 0 && inquiry_is_major(inquiry, inquiry->exit_row - 1);
-         left--)
-        inquiry->exit_row--;
+    return row > 0 && !inquiry->run->sampled && run_row_is_major(inquiry->run, row - 1) &&
+           !run_row_is_major(inquiry->run, row);
 }
 
 /* A warm-up is short, both by the clock and beside the rest of the run. */
@@ -57,8 +36,9 @@ void inquiry_init(struct inquiry *inquiry, struct analysis *analysis)
         .run = run,
         .habits = runtime_info(run->runtime),
         .oldest = run->generation_count ? run->generation_count - 1 : GEN_ALL,
+        .exit_row = shutdown_first_row(run),
+        .exits_hidden = shutdowns_mingle(run),
     };
-    find_exit(inquiry);
     find_warm_up(inquiry);
 }
 

@@ -95,8 +95,6 @@ double inquiry_total(struct inquiry *inquiry, int generation, enum quantity quan
 /* In bytes: as stated, or else what is allocated between collections. */
 double inquiry_nursery(struct inquiry *inquiry);
 
-bool inquiry_is_major(const struct inquiry *inquiry, size_t row);
-
 /* A minor collection that may pay for the major one before it, whose sweep cleared every mark. */
 bool inquiry_follows_major(const struct inquiry *inquiry, size_t row);
 

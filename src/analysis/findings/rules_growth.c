@@ -43,7 +43,7 @@ static size_t rows_before_collapse(const struct inquiry *inquiry, enum quantity 
     double highest_after = NAN;
     size_t row_after = end;
     for (size_t row = end; row-- > 0;) {
-        if (!inquiry_is_major(inquiry, row))
+        if (!run_row_is_major(inquiry->run, row))
             continue;
         double value = records_value(&run->records, quantity, row);
         if (highest_after < value / 2)
@@ -67,7 +67,7 @@ static void read_records(struct inquiry *inquiry, struct retention *retention)
             continue;
         records_read(records, retention->quantity, block, values);
         for (size_t i = 0, row = block.first; i < block.count && row < end; i++, row++) {
-            if (inquiry_is_major(inquiry, row) && !isnan(values[i]))
+            if (run_row_is_major(inquiry->run, row) && !isnan(values[i]))
                 retain(retention, row, values[i]);
         }
     }

@@ -155,7 +155,7 @@ static void waste_in_records(struct inquiry *inquiry, struct waste *waste)
         records_read(&inquiry->run->records, Q_FRAGMENTATION, block, unused);
         records_read(&inquiry->run->records, Q_LIVE, block, live);
         for (size_t i = 0; i < block.count; i++) {
-            if (inquiry_is_major(inquiry, block.first + i))
+            if (run_row_is_major(inquiry->run, block.first + i))
                 waste_step(waste, block.first + i, unused[i], live[i]);
         }
     }

@@ -109,12 +109,12 @@ static bool find_in_totals(struct inquiry *inquiry)
 }
 
 /* Most other waits are those of the runtime's own threads, which nobody sees. */
-static bool is_wait_to_allocate(const struct mark *mark)
+static bool is_wait_to_allocate(const struct inquiry *inquiry, const struct mark *mark)
 {
-    struct text text = text_of(mark->text);
-    return mark->kind == MARK_WAIT &&
-           (text_contains(text, "blocked Alloc ") || text_contains(text, "for cause Alloc") ||
-            text_contains(text, "WAIT_FOR_CONCURRENT_GC"));
+    const char *const *words = inquiry->habits->allocation_waits;
+    while (words && *words && !strstr(mark->text, *words))
+        words++;
+    return mark->kind == MARK_WAIT && words && *words;
 }
 
 static void find_in_waits(struct inquiry *inquiry)
@@ -126,7 +126,7 @@ static void find_in_waits(struct inquiry *inquiry)
     size_t count = 0;
     for (size_t i = 0; i < run->mark_count; i++) {
         const struct mark *mark = &run->marks[i];
-        if ((double)mark->duration_ns / 1e9 <= limit_s || !is_wait_to_allocate(mark))
+        if ((double)mark->duration_ns / 1e9 <= limit_s || !is_wait_to_allocate(inquiry, mark))
             continue;
         count++;
         if (!longest || mark->duration_ns > longest->duration_ns)
