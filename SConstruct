@@ -129,7 +129,14 @@ for hook in Glob("src/record/hooks/*.py") + Glob("src/record/hooks/*.jl"):
 FOLDERS = ["src/*", "src/*/*", "plot", "parsers", "parsers/*"]
 sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")), key=str)
 main = File("src/cli/main.c")
-library = env.StaticLibrary(f"{out}/gcplot", objects(env, [s for s in sources if s != main]))
+loader = File("parsers/input/libarchive.c")
+loader_env = env.Clone()
+if sys.platform == "linux":
+    # The name has been the same since libarchive 3.1. Without one, the library is linked.
+    loader_env.Append(CPPDEFINES=[("LIBARCHIVE_SONAME", '\\"libarchive.so.13\\"')])
+    env.Replace(LIBS=[name for name in env["LIBS"] if name != "archive"] + ["dl"])
+library = env.StaticLibrary(f"{out}/gcplot", objects(loader_env, [loader]) +
+                            objects(env, [s for s in sources if s not in (main, loader)]))
 main_env = env.Clone()
 main_env.Append(CPPDEFINES=[("GCPLOT_VERSION", f'\\"{VERSION}\\"')])
 parts = objects(main_env, [main]) + library
@@ -150,7 +157,8 @@ if "deb" in COMMAND_LINE_TARGETS:
                                          Action(shipping.make_deb, "pack $TARGET"))))
 if "static" in COMMAND_LINE_TARGETS:
     indirect = shipping.output_of("pkg-config", "--static", "--libs", "libarchive", "ncursesw")
-    Alias("static", env.Program(f"{out}/gcplot-static", parts,
+    linked_loader = env.Object(f"{out}/obj/linked-libarchive.o", loader)
+    Alias("static", env.Program(f"{out}/gcplot-static", linked_loader + parts,
                                 LINKFLAGS=[*env["LINKFLAGS"], "-static", "-s"],
                                 _LIBFLAGS=f"{env['_LIBFLAGS']} {indirect} -lm"))
 

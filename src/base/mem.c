@@ -30,6 +30,12 @@ void *mem_resize(void *items, size_t count, size_t item_size)
     return resized;
 }
 
+void mem_require(size_t bytes)
+{
+    void *volatile room = mem_resize(NULL, bytes, 1);
+    free(room);
+}
+
 void *mem_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
     if (items && needed <= *capacity)

@@ -13,6 +13,9 @@
 /* Also for a library that reports a failed allocation of its own. */
 _Noreturn void mem_exhausted(void);
 
+/* Makes sure that there is this much room, for a library that would not survive its lack. */
+void mem_require(size_t bytes);
+
 /* Zeroed room for count items. */
 RETURNS_NONNULL void *mem_zeroed(size_t count, size_t item_size);
 

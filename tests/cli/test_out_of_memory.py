@@ -74,9 +74,21 @@ def test_archives_as_memory_runs_short(shim):
             [GCPLOT, *args], input=data, capture_output=True, env=environment(LC_ALL="C"),
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit_kib * 1024,) * 2))
 
-    least_kib = bisect.bisect(range(2**20), False, lo=2**12,
-                              key=lambda kib: attempt(kib, "--version").returncode == 0)
-    outcomes = [attempt(kib, "--format", "json") for kib in range(least_kib, least_kib + 3000, 20)]
+    def least_kib(*args):
+        return bisect.bisect(range(2**20), False, lo=2**12,
+                             key=lambda kib: attempt(kib, *args).returncode == 0)
+
+    start_kib, enough_kib = least_kib("--version"), least_kib("--format", "json")
+    limits_kib = [*range(start_kib, enough_kib, 1000),
+                  *range(enough_kib - 1500, enough_kib + 500, 20)]
+    outcomes = [attempt(kib, "--format", "json") for kib in limits_kib]
     assert {(done.returncode, done.stdout, done.stderr) for done in outcomes} == {
         (2, b"", b"gcplot: out of memory\n"),
         (0, gcplot("--format", "json", stdin=data).stdout.encode(), b"")}
+
+
+def test_a_missing_libarchive_costs_only_archives(shim, tmp_path):
+    (tmp_path / "libarchive.so.13").symlink_to(shim)  # a library without its functions
+    env = {"LD_LIBRARY_PATH": str(tmp_path)}
+    assert "zip and tar need libarchive" in gcplot(stdin=zipped(CSV), env=env, status=2).stderr
+    assert "19 collections" in gcplot(stdin=gzip.compress(CSV), env=env).stdout
