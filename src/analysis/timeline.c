@@ -7,9 +7,14 @@
 
 enum { BLOCKS_PER_SHARE = 512 };
 
+static double seconds_between(int64_t from_ns, int64_t to_ns)
+{
+    return (double)(to_ns - from_ns) / 1e9;
+}
+
 static double seconds_into(const struct run *run, int64_t time_ns)
 {
-    return (double)(time_ns - run_origin_ns(run)) / 1e9;
+    return seconds_between(run_origin_ns(run), time_ns);
 }
 
 double timeline_x(const struct run *run, size_t row)
@@ -53,16 +58,22 @@ struct span timeline_span(const struct run *run)
 
 size_t timeline_rows_before(const struct run *run, double x)
 {
+    const struct records *records = &run->records;
+    if (!run_has_time_axis(run)) {
+        double before = ceil(x) - (double)run_collection_number(run, 0);
+        return (size_t)fmin(fmax(before, 0), (double)records->count);
+    }
+    int64_t origin_ns = run_origin_ns(run);
     size_t low = 0;
-    for (size_t high = run->records.count; low < high;) {
+    /* Rows that are slightly out of order must not fall off the start of the axis. */
+    for (size_t high = x <= 0 ? 0 : records->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (timeline_x(run, middle) < x)
+        if (seconds_between(origin_ns, records->starts_ns[middle]) < x)
             low = middle + 1;
         else
             high = middle;
     }
-    /* Rows that are slightly out of order must not fall off the start of the axis. */
-    return x <= 0 ? 0 : low;
+    return low;
 }
 
 struct rows timeline_rows_in(const struct run *run, struct span span)
@@ -164,7 +175,7 @@ static double largest_in_part(const struct run *run, enum quantity quantity, int
                               struct rows rows)
 {
     double maxima[GENERATIONS_MAX + 1];
-    for (size_t lane = 0; lane < COUNT_OF(maxima); lane++)
+    for (size_t lane = 0; lane < lane_count(run); lane++)
         maxima[lane] = -1;
     raise_maxima(run, quantity, rows, maxima);
     return largest_of(run, generation, maxima, 1);
