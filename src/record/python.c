@@ -171,7 +171,7 @@ static void look_at(struct state *state, struct interpreter *interpreter)
         interpreter->gone_ns = now_ns;
     if (descendant_changed_user(interpreter->pid)) {
         note_gap(state->execution->journal, interpreter,
-                 text_of("it changed to another user, and could not be recorded from then on"));
+                 text_of("it changed to another user, after which collections can be missing"));
     }
 }
 

@@ -9,9 +9,44 @@ static const char *const kinds[] = {
     [SPOOL_WARN] = "warn",   [SPOOL_GAP] = "gap",
 };
 
+static bool is_hex_digit(char c)
+{
+    return is_digit(c) || (c >= 'a' && c <= 'f');
+}
+
 static bool eat_count(struct text *cursor, uint64_t largest, uint64_t *value)
 {
-    return eat_char(cursor, ' ') && eat_u64(cursor, value) && *value <= largest;
+    if (!eat_char(cursor, ' '))
+        return false;
+    struct text digits = eat_while(cursor, is_hex_digit);
+    *value = 0;
+    for (size_t i = 0; i < digits.len; i++) {
+        char digit = digits.ptr[i];
+        *value = *value << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : digit - 'a' + 10);
+    }
+    return digits.len > 0 && digits.len <= 2 * sizeof *value && *value <= largest;
+}
+
+/* -1 stands for none. */
+static bool eat_objects(struct text *cursor, struct collection *collection, enum quantity quantity)
+{
+    uint64_t count = 0;
+    if (eat(cursor, " -1"))
+        return true;
+    if (!eat_count(cursor, VALUE_MAX, &count))
+        return false;
+    collection_set(collection, quantity, count);
+    return true;
+}
+
+/* The kernel's own text: the pages mapped, the pages resident, and a part of the rest. */
+static void read_statm(struct text statm, struct collection *collection)
+{
+    uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t pages = 0;
+    if (eat_char(&statm, ' ') && eat_u64(&statm, &pages) && eat_char(&statm, ' ') &&
+        eat_u64(&statm, &pages) && eat_char(&statm, ' ') && pages <= VALUE_MAX / page_bytes)
+        collection_set(collection, Q_HEAP, pages * page_bytes);
 }
 
 static bool eat_seconds(struct text *cursor, int64_t *ns)
@@ -24,31 +59,24 @@ static bool eat_seconds(struct text *cursor, int64_t *ns)
 
 static bool eat_collection(struct text *cursor, struct spool_line *line)
 {
-    static const enum quantity counts[] = {Q_EXAMINED, Q_COLLECTED, Q_UNCOLLECTABLE};
-    int64_t start_ns = 0;
+    struct collection *collection = &line->collection;
     uint64_t finalizing = 0;
-    uint64_t value = 0;
-    if (!eat_seconds(cursor, &start_ns) || start_ns == 0 || start_ns > line->time_ns ||
-        !eat_count(cursor, 1, &finalizing) || !eat_count(cursor, GENERATIONS_MAX - 1, &value))
+    uint64_t generation = 0;
+    *collection = collection_of(GEN_UNKNOWN);
+    if (!eat_seconds(cursor, &collection->start_ns) || collection->start_ns == 0 ||
+        collection->start_ns > line->time_ns || !eat_count(cursor, 1, &finalizing) ||
+        !eat_objects(cursor, collection, Q_EXAMINED))
+        return false;
+    int64_t pause_ns = line->time_ns - collection->start_ns;
+    if ((!eat(cursor, " -1") && !eat_seconds(cursor, &pause_ns)) ||
+        !eat_count(cursor, GENERATIONS_MAX - 1, &generation) ||
+        !eat_objects(cursor, collection, Q_COLLECTED) ||
+        !eat_objects(cursor, collection, Q_UNCOLLECTABLE))
         return false;
     line->finalizing = finalizing;
-    line->collection = collection_of((int)value);
-    line->collection.start_ns = start_ns;
-    int64_t pause_ns = line->time_ns - start_ns;
-    if (!eat(cursor, " -1") && !eat_seconds(cursor, &pause_ns))
-        return false;
-    collection_set(&line->collection, Q_PAUSE, (uint64_t)pause_ns);
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        if (eat(cursor, " -1"))
-            continue;
-        if (!eat_count(cursor, VALUE_MAX, &value))
-            return false;
-        collection_set(&line->collection, counts[i], value);
-    }
-    /* statm has the pages mapped, then the pages resident. */
-    uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
-    if (eat_count(cursor, UINT64_MAX, &value) && eat_count(cursor, VALUE_MAX / page_bytes, &value))
-        collection_set(&line->collection, Q_HEAP, value * page_bytes);
+    collection->generation = (int)generation;
+    collection_set(collection, Q_PAUSE, (uint64_t)pause_ns);
+    read_statm(*cursor, collection);
     return true;
 }
 

@@ -149,6 +149,32 @@ def test_closed_descriptors_are_not_written_to(tmp_path):
     assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
 
 
+def test_descriptors_that_the_program_took_over_are_left_alone(tmp_path):
+    (tmp_path / "own").write_text("1 1 1 1 1 1 1\n")
+    record(tmp_path, *python("""
+own = os.open("own", os.O_RDWR)
+for number in range(own + 1, 250):
+    os.dup2(own, number)
+cycles(50000)
+"""))
+    assert (tmp_path / "own").read_text() == "1 1 1 1 1 1 1\n"
+    found = saved_runs(tmp_path)[0]["metrics"]
+    assert found["collected.total"] > 45000 and found["heap.min"] > 1e6
+
+
+def test_a_forked_child_reports_its_own_memory(tmp_path):
+    record(tmp_path, *python("""
+if os.fork() == 0:
+    ballast = b"x" * 100_000_000
+    cycles(5000)
+    os._exit(0)
+os.wait()
+cycles(5000)
+"""))
+    parent, child = (run["metrics"]["heap.max"] for run in saved_runs(tmp_path))
+    assert child - parent == pytest.approx(100e6, abs=15e6)
+
+
 def test_losing_the_callback_makes_the_figures_partial(tmp_path):
     record(tmp_path, *python("cycles(10000); gc.callbacks.clear(); cycles(10000)"))
     assert "collections" in saved_runs(tmp_path)[0]["partial"]
@@ -238,16 +264,20 @@ print(gc.get_stats()[0]["collections"])
         int(subprocess.check_output(command)), rel=0.05)
 
 
-def test_running_out_of_descriptors_makes_the_figures_partial(tmp_path):
-    done = record(tmp_path, *python("""
+@pytest.mark.parametrize("closes_all", [False, True])
+def test_running_out_of_descriptors_loses_nothing_unnoticed(tmp_path, closes_all):
+    done = record(tmp_path, *python(f"""
 import resource
 gc.collect()
+os.closerange(3, {1024 if closes_all else 3})
 usual = resource.getrlimit(resource.RLIMIT_NOFILE)
 resource.setrlimit(resource.RLIMIT_NOFILE, (3, usual[1]))
 cycles(10000)
 resource.setrlimit(resource.RLIMIT_NOFILE, usual)
 """))
-    assert done.own_stderr == "" and "collections" in saved_runs(tmp_path)[0]["partial"]
+    (run,) = saved_runs(tmp_path)
+    assert done.own_stderr == "" and ("collections" in run["partial"]) == closes_all
+    assert (run["metrics"]["collected.total"] > 9000) != closes_all
 
 
 def test_an_interpreter_without_ctypes_is_recorded_too(tmp_path):

@@ -1,13 +1,14 @@
 """Appends a line to the file "spool" beside it for each collection, on CPython 3.6 and later.
 
     begin PID SERIAL TIME CPU COMMAND...
-    gc PID SERIAL TIME START FINALIZING GENERATION PAUSE EXAMINED COLLECTED UNCOLLECTABLE STATM...
+    gc PID SERIAL TIME START FINALIZING EXAMINED PAUSE GENERATION COLLECTED UNCOLLECTABLE STATM...
     exit PID SERIAL TIME
     warn PID SERIAL TIME TEXT...
     gap PID SERIAL TIME TEXT...     some collections have no line
 
-Times are seconds on the monotonic clock, and -1 is an absent value. SERIAL counts lines, so that
-a lost one shows. Each line is one write: it survives a kill, and never mixes with another's.
+Times are seconds on the monotonic clock, and -1 is an absent value. Counts are hexadecimal, since
+printing decimals runs signal handlers. SERIAL counts lines, so that a lost one shows. Each line is
+one write: it survives a kill, and never mixes with another's.
 
 The callbacks run no Python code and never release the GIL. If they did, a signal handler would run
 inside them and its KeyboardInterrupt would be dropped; and other threads would run while the
@@ -22,7 +23,7 @@ import gc
 import os
 import sys
 from _functools import partial  # type: ignore[import]
-from _operator import attrgetter, itemgetter, methodcaller
+from _operator import add, eq, itemgetter
 from _thread import _count as other_threads
 from itertools import count, repeat, starmap
 from os import close, getpid, open as open_file, read, write
@@ -32,11 +33,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Dict, Iterator, List, Tuple
     Flow = Iterator[Any]
+    Lines = Callable[[Flow, Flow], Flow]  # from pids and the contents of statm
 
 APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
 READ = os.O_RDONLY | os.O_CLOEXEC
 READ_BYTES = 1000
 STATM = b"/proc/self/statm"
+STATM_BYTES = 32  # hold its first two numbers
+FIRST_KEPT_DESCRIPTOR = 200  # out of the way of those that programs choose
 
 now = partial(clock_gettime, CLOCK_MONOTONIC)
 
@@ -75,7 +79,6 @@ def read_file(path: bytes) -> bytes:
 
 
 def append_to_file(path: bytes, line: bytes) -> None:
-    """No descriptor is kept, since the program may close it and reuse its number."""
     try:
         descriptor = open_file(path, APPEND)
         try:
@@ -86,18 +89,13 @@ def append_to_file(path: bytes, line: bytes) -> None:
         pass
 
 
-class Files:
-    """Reading and appending as flows, for an interpreter without ctypes."""
-
-    def contents(self, path: bytes) -> "Flow":
-        return calls(read_file, path)
-
-    def append(self, path: bytes, lines: "Flow") -> "Flow":
-        return map(append_to_file, repeat(path), lines)
+def spooling_in_python(spool: bytes, lines: "Lines") -> "Flow":
+    """Each of these three appends the next of the lines. This one releases the GIL."""
+    return map(append_to_file, repeat(spool), lines(calls(getpid), calls(read_file, STATM)))
 
 
-class FilesHoldingGil(Files):
-    """The same through the C library, as ctypes.PyDLL would call it. Failures return -1."""
+class CLibrary:
+    """As ctypes.PyDLL would call it, which holds the GIL. Failures return -1."""
 
     def __init__(self) -> None:
         ffi = __import__("_ctypes")
@@ -105,28 +103,76 @@ class FilesHoldingGil(Files):
         function = type(ffi.CFuncPtr)("Function", (ffi.CFuncPtr,),
                                       {"_flags_": ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI})
         char = type(ffi._SimpleCData)("Char", (ffi._SimpleCData,), {"_type_": "c"})
-        self.buffer = (char * (READ_BYTES + 1))()
-        self.open, self.read, self.write, self.close = (
-            function((name, library)) for name in ("open", "read", "write", "close"))
+        self.buffer = (char * STATM_BYTES)()
+        self.open, self.pread, self.write, self.close, self.fcntl = (
+            function((name, library)) for name in ("open", "pread", "write", "close", "fcntl"))
 
-    def contents(self, path: bytes) -> "Flow":
-        opening, descriptor = remember(calls(self.open, path, READ))
-        steps = zip(opening, map(self.read, descriptor, repeat(self.buffer), repeat(READ_BYTES)),
-                    map(self.close, descriptor), repeat(self.buffer))
-        return through(steps, itemgetter(-1), attrgetter("value"))
+    def reading(self, descriptors: "Flow") -> "Flow":
+        # ctypes passes None as a 0 as wide as a pointer, which the offset needs.
+        return map(self.pread, descriptors, repeat(self.buffer), repeat(STATM_BYTES), repeat(None))
 
-    def append(self, path: bytes, lines: "Flow") -> "Flow":
+    def writing(self, descriptors: "Flow", lines: "Flow") -> "Flow":
         making, line = remember(lines)
-        opening, descriptor = remember(calls(self.open, path, APPEND))
-        return zip(making, opening, map(self.write, descriptor, line, map(len, line)),
-                   map(self.close, descriptor))
+        return zip(making, map(self.write, descriptors, line, map(len, line)))
+
+    def with_file(self, path: bytes, flags: int, use: "Callable[[Flow], Flow]") -> "Flow":
+        opening, descriptor = remember(calls(self.open, path, flags))
+        return zip(opening, use(descriptor), map(self.close, descriptor))
+
+
+def spooling_by_path(spool: bytes, lines: "Lines", libc: CLibrary) -> "Flow":
+    line = lines(calls(getpid), repeat(libc.buffer))
+    return zip(libc.with_file(STATM, READ, libc.reading),
+               libc.with_file(spool, APPEND, partial(libc.writing, lines=line)))
+
+
+def spooling_by_descriptor(spool: bytes, lines: "Lines", libc: CLibrary, other: "Flow") -> "Flow":
+    """Opening two files for each collection is a fifth of the cost, so they are kept open.
+
+    The program may close them and reuse their numbers, or fork. So the spool's is marked with this
+    process as its owner, and wherever the mark is not found the other flow is taken.
+    """
+    import fcntl
+
+    def keep(path: bytes, flags: int, lowest: int) -> int:
+        descriptor = open_file(path, flags)
+        try:
+            return fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, lowest)
+        finally:
+            close(descriptor)
+
+    def release() -> None:  # subinterpreters come and go; closerange never fails
+        if next(is_marked):
+            os.closerange(spool_fd, spool_fd + 1)
+            os.closerange(statm_fd, statm_fd + 1)
+
+    # Closing all descriptors up to some number never takes statm's alone.
+    spool_fd = keep(spool, APPEND, FIRST_KEPT_DESCRIPTOR)
+    statm_fd = keep(STATM, READ, spool_fd)
+    fcntl.fcntl(spool_fd, fcntl.F_SETOWN, getpid())
+    is_marked = map(eq, calls(libc.fcntl, spool_fd, fcntl.F_GETOWN), calls(getpid))
+    atexit.register(release)
+    line = lines(repeat(getpid()), repeat(libc.buffer))
+    return choose(is_marked, (other, zip(libc.reading(repeat(statm_fd)),
+                                         libc.writing(repeat(spool_fd), line))))
+
+
+def spooling(spool: bytes, lines: "Lines") -> "Flow":
+    """In the best way that this interpreter and system allow."""
+    best = spooling_in_python(spool, lines)
+    try:
+        libc = CLibrary()
+        best = spooling_by_path(spool, lines, libc)
+        return spooling_by_descriptor(spool, lines, libc, best) if read_file(STATM) else best
+    except Exception:
+        return best
 
 
 def examined(generations: "Flow", wanted: bool) -> "Flow":
     """How many objects a collection of each generation is about to look at."""
     absent = repeat(-1)
-    counts = [through(calls(map, gc.get_objects, range(oldest + 1)), partial(map, len), sum)
-              for oldest in range(3)]
+    young, middle, old = (map(len, calls(gc.get_objects, generation)) for generation in range(3))
+    counts: "List[Flow]" = [young, map(add, young, middle), map(sum, zip(young, middle, old))]
     if not wanted or sys.version_info[:2] < (3, 8):
         counts = [absent] * 3
     elif "t" in getattr(sys, "abiflags", ""):
@@ -139,30 +185,26 @@ def examined(generations: "Flow", wanted: bool) -> "Flow":
 
 
 def make_callbacks(spool: bytes, serials: "Flow", counts_objects: bool) -> "List[Any]":
-    try:
-        files: Files = FilesHoldingGil()
-    except Exception:
-        files = Files()
     measures_itself = "candidates" in gc.get_stats()[0]  # from 3.15
     info: "Dict[str, Any]" = {}  # by phase, while a callback is under way
 
     generations = through(calls(info.pop, "start"), itemgetter("generation"))
     counting, objects = remember(examined(generations, counts_objects and not measures_itself))
-    timing, start = remember(calls(now))
+    starting, start = remember(calls(now))
+    stopping, stop = remember(calls(now))
 
-    # Counts are printed as floats, because printing an int runs signal handlers.
-    template = " ".join((
-        "gc {2:.0f} {3:.0f} {0:.9f} {4:.9f} {5:.0f} {1[generation]:.0f}",
-        "{1[duration]:.9f}" if measures_itself else "-1",
-        "{1[candidates]:.0f}" if measures_itself and counts_objects else "{6:.0f}",
-        "{1[collected]:.0f} {1[uncollectable]:.0f} {7[0]}\n"))
-    statm = through(files.contents(STATM), bytes.decode, methodcaller("partition", "\n"))
-    fields = zip(calls(now), calls(info.pop, "stop"), calls(getpid), serials, start,
-                 calls(sys.is_finalizing), objects, statm)
-    lines = through(starmap(template.format, fields), str.encode)
+    own_keys = ["candidates"] * counts_objects + ["duration"] if measures_itself else []
+    counted = [] if "candidates" in own_keys else [objects]
+    reported = itemgetter(*own_keys, "generation", "collected", "uncollectable")
+    template = b"gc %x %x %.9f %.9f %x %x " + (b"%.9f" if own_keys else b"-1") + b" %x %x %x %b\n"
 
-    steps = choose(through(calls(iter, info), next),
-                   {"start": zip(counting, timing), "stop": files.append(spool, lines)})
+    def lines(pids: "Flow", statm: "Flow") -> "Flow":
+        fields = zip(pids, serials, stop, start, calls(sys.is_finalizing), *counted)
+        rest = map(add, through(calls(info.pop, "stop"), reported), zip(statm))
+        return map(template.__mod__, map(add, fields, rest))
+
+    phases = {"start": zip(counting, starting), "stop": zip(stopping, spooling(spool, lines))}
+    steps = choose(through(calls(iter, info), next), phases)
     # Callbacks get (phase, info). A property's __get__ turns that into next(steps, phase).
     return [info.__setitem__, property(partial(next, steps)).__get__]
 
@@ -176,7 +218,7 @@ def command_line() -> bytes:
 def install(folder: str) -> None:
     """The file "settings" holds 1 to count objects, or 0, and then any thresholds."""
     def say(kind: bytes, text: bytes) -> None:
-        append_to_file(spool, b"%s %d %d %.9f %s\n" % (kind, getpid(), next(serials), now(), text))
+        append_to_file(spool, b"%s %x %x %.9f %s\n" % (kind, getpid(), next(serials), now(), text))
 
     def introduce(suffix: bytes) -> None:
         say(b"begin", b"%.9f %s%s" % (process_time(), command, suffix))
