@@ -15,10 +15,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import browser
+import overhead
 from jobs import JOBS, MIB, Answers, Job, Target
 from tools import GCPLOT, Contestant, Unavailable, output_of, race
 
 FRAME_TARGET_S = 0.016
+OVERHEAD_TARGET = 0.15
+TABLES = ["peers", "browser", "scaling", "record"]
 
 
 def print_row(*cells: str) -> None:
@@ -135,6 +138,13 @@ class Benchmark:
             print_row(kind, str(len(times)), seconds(statistics.median(times)), seconds(max(times)),
                       verdict(f"under {seconds(FRAME_TARGET_S)}", max(times) < FRAME_TARGET_S))
 
+    def record(self, python: str) -> None:
+        version = output_of(python, "--version").strip()
+        for name, ratios in overhead.measure(python, self.scratch, 4 * self.rounds).items():
+            low, median, high = (ratio - 1 for ratio in ratios)
+            print_row(version, name, f"{median:+.1%}", f"{low:+.1%} to {high:+.1%}",
+                      verdict(f"at most {OVERHEAD_TARGET:.0%}", median <= OVERHEAD_TARGET))
+
 
 def for_each(jobs: list[Job], measure: Callable[[Job], None]) -> None:
     for job in jobs:
@@ -149,9 +159,11 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", default=names,
                         help=f"any of {', '.join(names)}; all by default")
-    parser.add_argument("--only", choices=["peers", "browser", "scaling"], action="append",
+    parser.add_argument("--only", choices=TABLES, action="append",
                         help="print this table and not the others; repeatable")
     parser.add_argument("--rounds", type=int, default=5, help="timed runs of each program")
+    parser.add_argument("--python", action="append",
+                        help="an interpreter to record; repeatable; this one by default")
     parser.add_argument("--large", action="store_true",
                         help="also scale to ten times the size, which needs 20 GB of free disk")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
@@ -169,7 +181,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     jobs = [job for job in JOBS if job.name in arguments.jobs]
-    tables = arguments.only or ["peers", "browser", "scaling"]
+    tables = arguments.only or [name for name in TABLES if name != "record" or jobs == JOBS]
     with tempfile.TemporaryDirectory(prefix="gcplot-bench-") as temporary:
         scratch = (arguments.keep or Path(temporary)).resolve()
         scratch.mkdir(parents=True, exist_ok=True)
@@ -185,6 +197,11 @@ def main() -> int:
             print_heading("Scaling", "Job", "Input", "Time", "Rate", "Peak memory",
                           "Memory / input")
             for_each(jobs, benchmark.scale)
+        if "record" in tables:
+            print_heading("Recording", "Interpreter", "Command", "CPU time", "Middle half",
+                          "Result")
+            for python in arguments.python or [sys.executable]:
+                benchmark.record(python)
     return 0 if benchmark.all_agree else 1
 
 

@@ -1,0 +1,63 @@
+"""What gcplot record costs a Python program that does little but make cycles."""
+import os
+import signal
+import statistics
+import subprocess
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from tools import ENVIRONMENT, GCPLOT, HERE, Command, find
+
+TURN_S = 0.04
+VARIANTS = {"record": [], "record --no-object-counts": ["--no-object-counts"]}
+
+
+def cpu_times_s(commands: Sequence[Command], first: int) -> list[float]:
+    """Of each with its children, on one core.
+
+    A shared host's speed changes within a second, by more than is to be measured. So the commands
+    take turns, which are short enough to meet the same speed and long enough to fill the caches.
+    """
+    core = {min(os.sched_getaffinity(0))}
+    processes: dict[int, subprocess.Popen[bytes]] = {}
+    times_s: dict[int, float] = {}
+    order = [(first + offset) % len(commands) for offset in range(len(commands))]
+    try:
+        while len(times_s) < len(commands):
+            for index in (each for each in order if each not in times_s):
+                if index not in processes:
+                    processes[index] = subprocess.Popen(
+                        commands[index], stderr=subprocess.DEVNULL, env=ENVIRONMENT,
+                        start_new_session=True, preexec_fn=lambda: os.sched_setaffinity(0, core))
+                if (time_s := take_turn(processes[index])) is not None:
+                    times_s[index] = time_s
+    finally:
+        for process in processes.values():
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    return [times_s[index] for index in range(len(commands))]
+
+
+def take_turn(process: subprocess.Popen[bytes]) -> float | None:
+    """Returns its CPU time once it has ended."""
+    os.killpg(process.pid, signal.SIGCONT)
+    time.sleep(TURN_S)
+    os.killpg(process.pid, signal.SIGSTOP)
+    ended, status, usage = os.wait4(process.pid, os.WNOHANG)
+    if not ended:
+        return None
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise RuntimeError(f"{process.args!r} failed with status {process.returncode}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(python: str, scratch: Path, rounds: int) -> dict[str, list[float]]:
+    """For each variant, the quartiles of its CPU time over the bare program's."""
+    bare: Command = [find(python), HERE / "programs/service.py", "--requests", "8000"]
+    recorded = [[GCPLOT, "record", *options, "-s", scratch / f"{index}.stats", "--", *bare]
+                for index, options in enumerate(VARIANTS.values())]
+    times_s = [cpu_times_s([bare, *recorded], first) for first in range(rounds)]
+    return {name: statistics.quantiles([each[index] / each[0] for each in times_s])
+            for index, name in enumerate(VARIANTS, 1)}
