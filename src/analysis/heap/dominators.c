@@ -90,16 +90,6 @@ static void adopt_unreachable(struct search *search)
         search->vertices[vertex].semi = 0;
 }
 
-/* In two steps, since a target's number tells where its referrers are counted. */
-static inline void prefetch_for_edges_after(const struct search *search, uint32_t edge)
-{
-    const uint32_t *targets = search->snapshot->edge_targets + edge;
-    if (search->snapshot->edge_count - edge > EDGES_AHEAD) {
-        __builtin_prefetch(&search->numbers[targets[EDGES_AHEAD]]);
-        __builtin_prefetch(&search->first_referrers[search->numbers[targets[EDGES_AHEAD / 2]]]);
-    }
-}
-
 /* Counts the referrers of each vertex or, once there is room for them, lists them. */
 static void scan_edges(struct search *search)
 {
@@ -108,7 +98,13 @@ static void scan_edges(struct search *search)
         uint32_t from = search->numbers[node];
         uint32_t end = snapshot->first_edges[node + 1];
         for (uint32_t edge = snapshot->first_edges[node]; edge < end; edge++) {
-            prefetch_for_edges_after(search, edge);
+            if (snapshot->edge_count - edge > EDGES_AHEAD) {
+                /* In two steps, since a target's number tells where its referrers are counted. */
+                const uint32_t *targets = snapshot->edge_targets + edge;
+                __builtin_prefetch(&search->numbers[targets[EDGES_AHEAD]]);
+                __builtin_prefetch(
+                    &search->first_referrers[search->numbers[targets[EDGES_AHEAD / 2]]]);
+            }
             uint32_t to = search->numbers[snapshot->edge_targets[edge]];
             if (from == to || !counts(snapshot, node, edge))
                 continue;

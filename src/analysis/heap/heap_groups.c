@@ -6,6 +6,8 @@
 
 #define KEY_NONE UINT32_MAX
 
+enum { PLACES_AHEAD = 16 }; /* far enough for memory to answer before the node's turn */
+
 /* A scope in one snapshot's own numbers. */
 struct filter {
     const struct heap *heap;
@@ -84,7 +86,7 @@ static bool is_own(const struct heap *heap, uint32_t node, enum grouping groupin
 }
 
 /* The index of the node's group, which is added if it is new; KEY_NONE if it is in none. */
-static uint32_t slot_of(struct census *census, uint32_t node)
+static inline uint32_t slot_of(struct census *census, uint32_t node)
 {
     const struct heap *heap = census->filter.heap;
     struct groups *groups = &census->groups;
@@ -150,6 +152,12 @@ static void take_census(struct census *census)
     uint32_t count = held_only ? heap->held_count : heap->snapshot->node_count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t place = held_only ? heap->held_places[i] : i;
+        if (!held_only && count - place > PLACES_AHEAD) {
+            uint32_t later = heap->tree.preorder[place + PLACES_AHEAD];
+            __builtin_prefetch(&heap->snapshot->node_classes[later]);
+            __builtin_prefetch(&heap->snapshot->sizes[later]);
+            __builtin_prefetch(&heap->holders[later]);
+        }
         uint32_t slot = slot_of(census, heap->tree.preorder[place]);
         if (slot != KEY_NONE)
             sum_member(census, place, heap->tree.preorder[place], slot);
