@@ -13,12 +13,12 @@ MIB = 2**20
 JULIA_LINE = "GC: pause 2.00ms. collected 1.000000MB. incr \n"
 
 
-def capped(data, memory_mib=256):
+def capped(data, memory_mib=256, cpu_s=10):
     """The JSON report. CPU time, unlike wall time, does not depend on what else is running."""
     instrumented = is_instrumented()
 
     def set_caps():
-        resource.setrlimit(resource.RLIMIT_CPU, (60 if instrumented else 10,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_s * (6 if instrumented else 1),) * 2)
         if not instrumented:
             resource.setrlimit(resource.RLIMIT_AS, (memory_mib * MIB,) * 2)
 
@@ -45,6 +45,15 @@ def test_deep_json():
 def test_too_many_runs():
     status, report, messages = capped(stats_csv([(0, 0.001)]) * 100_001, memory_mib=1024)
     assert (status, report) == (2, b"") and "100,000 runs" in messages
+
+
+@pytest.mark.slow
+def test_too_many_collections():
+    """Reaching the limit takes 2.5 GB."""
+    million = gzip.compress(b"0,0.001\n" * 1_000_000)
+    data = gzip.compress(stats_csv([(0, 0.001)]).encode()) + million * 2000
+    status, report, messages = capped(data, memory_mib=4096, cpu_s=120)
+    assert (status, report) == (2, b"") and "500 million collections" in messages
 
 
 @pytest.mark.parametrize("data", [
