@@ -11,11 +11,6 @@ struct step {
     const char *suffix;
 };
 
-#define KIB 1024.0
-#define MIB (KIB * KIB)
-#define GIB (MIB * KIB)
-#define TIB (GIB * KIB)
-
 static const struct step second_steps[] = {
     {1e-9, 999.5, " ns"}, {1e-6, 999.5, " µs"}, {1e-3, 999.5, " ms"},    {1, 599.5, " s"},
     {60, 119.5, " min"},  {3600, 71.95, " h"},  {86400, INFINITY, " d"},

@@ -4,6 +4,11 @@
 
 #include "base/number.h"
 
+#define KIB 1024.0
+#define MIB (KIB * KIB)
+#define GIB (MIB * KIB)
+#define TIB (GIB * KIB)
+
 enum unit {
     UNIT_COUNT,   /* shown in full: 22,658 */
     UNIT_OBJECTS, /* shown short: 18.3 M */

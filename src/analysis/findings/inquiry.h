@@ -10,8 +10,6 @@
 
 #include "analysis/analysis.h"
 
-#define MIB (1024.0 * 1024.0)
-
 /* Most important first. Rules run in this order, so each may ask about those before it. */
 enum finding_kind {
     FINDING_NEAR_OOM,
