@@ -6,6 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/mem.h"
+
 static bool is_stdin(const struct file *file)
 {
     return strcmp(file->path, "-") == 0;
@@ -33,14 +36,33 @@ static bool was_replaced(const struct file *file)
     return (uint64_t)opened.st_size < file->progress.done_bytes;
 }
 
+/* Reads less where the bytes are slow to parse, so that the monitor gets its turn. */
+static size_t pace(struct file *file, size_t room)
+{
+    enum { FEWEST_BYTES = 64 * 1024 };
+    int64_t turn_ns = file->monitor ? file->monitor->turn_ns : 0;
+    if (turn_ns == 0)
+        return room;
+    int64_t taken_ns = monotonic_ns() - file->last_read_ns;
+    size_t bytes = file->last_read_bytes;
+    if (taken_ns > turn_ns)
+        bytes /= 2;
+    else if (2 * taken_ns < turn_ns)
+        bytes *= 2;
+    return size_min(room, size_max(bytes, FEWEST_BYTES));
+}
+
 static size_t read_file(void *context, char *into, size_t room, struct stream_fault *fault)
 {
     struct file *file = context;
+    room = pace(file, room);
     while (may_go_on(file)) {
         ssize_t count = read(file->progress.fd, into, room);
         file->progress.caught_up = count == 0;
         if (count > 0) {
             file->progress.done_bytes += (uint64_t)count;
+            file->last_read_bytes = (size_t)count;
+            file->last_read_ns = monotonic_ns();
             return (size_t)count;
         }
         if (count == 0) {

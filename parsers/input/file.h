@@ -20,6 +20,7 @@ struct read_progress {
 struct read_monitor {
     bool (*wait)(void *context, const struct read_progress *progress);
     void *context;
+    int64_t turn_ns; /* about the longest that it should go without a call; or 0 */
 };
 
 struct file {
@@ -30,6 +31,8 @@ struct file {
 
     struct read_progress progress;
     bool replaced; /* it ended because it was truncated or rotated: open it again */
+    size_t last_read_bytes;
+    int64_t last_read_ns;
 };
 
 /* The file must outlive the stream. */

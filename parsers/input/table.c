@@ -33,6 +33,18 @@ static void split(struct table_reader *table, struct text text, char delimiter)
     csv_fini(&table->parser, add_field, NULL, table);
 }
 
+/* A spreadsheet that expected another delimiter saves each whole row as one quoted cell. */
+static void split_row(struct table_reader *table, struct text text, char delimiter)
+{
+    split(table, text, delimiter);
+    if (table->field_count != 1 || text_first(text) != '"')
+        return;
+    struct buf cell = table->bytes;
+    table->bytes = (struct buf){0};
+    split(table, buf_text(&cell), delimiter);
+    buf_free(&cell);
+}
+
 struct text table_field(const struct table_reader *table, int column)
 {
     if (column < 0 || (size_t)column >= table->field_count)
@@ -78,7 +90,7 @@ static size_t filled_width(const struct table_reader *table)
 bool table_take_header(struct table_reader *table, const struct line *line, const char *column)
 {
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-        split(table, line->prefix.present ? line->message : line->text, *delimiter);
+        split_row(table, line->prefix.present ? line->message : line->text, *delimiter);
         if (table->field_count < 2 || table_column(table, column) == TABLE_NO_COLUMN)
             continue;
         table->delimiter = *delimiter;
@@ -108,7 +120,7 @@ static bool is_sentence(struct text text)
 void table_split(struct table_reader *table, const struct line *line)
 {
     struct text text = table->behind_prefix ? line->message : line->text;
-    split(table, text, table->delimiter);
+    split_row(table, text, table->delimiter);
     table->is_sentence = table->delimiter == ',' && !text_starts(text, "0,") && is_sentence(text);
 }
 

@@ -6,6 +6,8 @@
 #include "cli/console.h"
 #include "tui/browser.h"
 
+#define BROWSER_TURN_NS (6 * NS_PER_MS) /* leaves time to draw within a frame of 16 ms */
+
 static const struct run_list *current_runs(void *context)
 {
     struct browsing *browsing = context;
@@ -51,7 +53,7 @@ void browsing_begin(struct browsing *browsing, struct loader *loader)
         .context = browsing,
     });
     if (browsing->browser)
-        loader->reader.monitor = (struct read_monitor){wait_in_browser, browsing};
+        loader->reader.monitor = (struct read_monitor){wait_in_browser, browsing, BROWSER_TURN_NS};
 }
 
 void browsing_cancel(struct browsing *browsing)

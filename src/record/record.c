@@ -13,7 +13,7 @@
 /* Helpers such as multiprocessing's resource tracker end just after their parent does. */
 #define LINGER_NS NS_PER_S
 
-enum { IDLE_TICK_MS = 100, TICK_MS = 10, DESCENDANTS_PER_MS = 4, TICK_MS_MAX = 250 };
+enum { IDLE_TICK_MS = 40, TICK_MS = 10, DESCENDANTS_PER_MS = 4, TICK_MS_MAX = 250 };
 
 static const struct recorder *const recorders[] = {&julia_recorder, &ghc_recorder,
                                                    &python_recorder};

@@ -65,10 +65,7 @@ def browse(path: Path) -> Iterator[Screen]:
         os.execve(GCPLOT, (GCPLOT, path), {**ENVIRONMENT, "TERM": "xterm-256color",
                                            "COLUMNS": str(COLUMNS), "LINES": str(LINES)})
     try:
-        screen = Screen(terminal)
-        screen.wait_for(b"gen0")
-        screen.settle()
-        yield screen
+        yield Screen(terminal)
     finally:
         os.kill(pid, signal.SIGTERM)
         os.close(terminal)
@@ -85,14 +82,24 @@ def time_interruption(screen: Screen, slow_keys: str) -> float:
     return taken_s
 
 
+def time_key_while_reading(path: Path) -> float:
+    with browse(path) as screen:
+        screen.wait_for(b"Reading")
+        start = screen.press(HELP)
+        return screen.wait_for(b"Anywhere").end - start
+
+
 def measure(path: Path) -> dict[str, list[float]]:
     """Seconds for each key, by the kind of key."""
     times: dict[str, list[float]] = {"zoom": [], "pan": [], "a key during slow work": []}
     with browse(path) as screen:
+        screen.wait_for(b"gen0")
+        screen.settle()
         screen.press(TIMELINE + "+")
         screen.settle()
         for key in "+><><" * 18 + "-" * 18:
             times["zoom" if key in "+-" else "pan"].append(screen.time_finished_frame(key))
         for keys in [DISTRIBUTIONS + "0", DISTRIBUTIONS + "+", COLLECTIONS + "s"] * 5:
             times["a key during slow work"].append(time_interruption(screen, keys))
+    times["a key while reading"] = [time_key_while_reading(path) for _ in range(15)]
     return times

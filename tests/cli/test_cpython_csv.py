@@ -38,6 +38,7 @@ DIALECTS = {
     "thousands spaces": SEMICOLONS.replace("1234567", "1\u202f234\u202f567"),
     "Excel's sep line": "sep=;\n" + SEMICOLONS,
     "quoted": each_line(lambda _, line: '"' + line.replace(",", '","') + '"'),
+    "rows in one cell": each_line(lambda _, line: f'"{line}"'),
     "blanks": CLEAN.replace(",", " , "),
     "title": "GC statistics,,,,\nrun 3 of 5,,,,\n,,,,\n" + CLEAN,
     "units": CLEAN.replace(HEADER, HEADER + "-,objects,objects,s,s\n"),
