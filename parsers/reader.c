@@ -30,6 +30,7 @@ struct job {
     struct error why_empty; /* the most telling reason found */
     bool has_bytes;
     bool is_binary;
+    bool is_program;
 };
 
 /* Enough to know any magic number, without holding up a live pipe that has sent a line. */
@@ -137,6 +138,7 @@ static void parse(struct job *job, struct stream *in, const char *source, bool i
     struct text head = text_head(sniff(in), SNIFF_BYTES);
     job->has_bytes |= head.len > 0;
     job->is_binary = head.len && memchr(head.ptr, '\0', head.len);
+    job->is_program = !is_packed && text_starts(head, "\177ELF");
     if (text_starts(head, "\xEF\xBB\xBF"))
         stream_skip(in, 3);
     const struct format *document = detect_document(reader, in);
@@ -227,6 +229,11 @@ static bool check_found_data(const struct job *job, const char *source, size_t r
         return false;
     if (reader->dataset->runs.count > runs_before)
         return true;
+    if (job->is_program)
+        return fail(job->err,
+                    "%s: no GC data: it is a program; to record it, put its command "
+                    "after: gcplot record --",
+                    source);
     if (failed(&job->why_empty))
         return fail(job->err, "%s", job->why_empty.message);
     if (!job->has_bytes)

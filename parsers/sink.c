@@ -144,20 +144,31 @@ struct records *sink_add_rows(struct sink *sink, size_t count, const uint8_t *ge
     return records;
 }
 
-static bool is_possible(struct sink *sink, const struct collection *collection)
+/* One quick look at all, since quantities without a value hold 0. */
+static bool may_have_huge_value(const struct collection *collection)
 {
-    /* One quick look at all, since quantities without a value hold 0. */
     uint64_t bits = 0;
     for (size_t i = 0; i < STORED_QUANTITIES; i++)
         bits |= collection->values[i];
-    for (uint32_t left = bits < VALUE_MAX ? 0 : collection->known; left; left &= left - 1) {
-        enum quantity quantity = (enum quantity)__builtin_ctz(left);
-        if (collection->values[quantity] > VALUE_MAX) {
+    return bits > VALUE_MAX;
+}
+
+static bool are_values_possible(struct sink *sink, const struct collection *collection)
+{
+    for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
+        if (collection_has(collection, quantity) && collection->values[quantity] > VALUE_MAX) {
             sink_damage(sink, "the value of %s is too large to be real",
                         quantity_info(quantity)->name);
             return false;
         }
     }
+    return true;
+}
+
+static bool is_possible(struct sink *sink, const struct collection *collection)
+{
+    if (may_have_huge_value(collection) && !are_values_possible(sink, collection))
+        return false;
     int64_t start_ns = collection->start_ns;
     if (start_ns != TIME_NONE && (start_ns < TIME_MIN || start_ns > TIME_MAX)) {
         sink_damage(sink, "the collection's time is too far off to be real");

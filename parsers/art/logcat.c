@@ -31,9 +31,6 @@ static void read_names(struct text head, struct collection *collection)
         start -= strlen("concurrent mark compact");
     if (text_ends(text_head(head, start), " young "))
         start -= strlen(" young ");
-    if (text_ends(text_head(head, start), "Background") ||
-        text_ends(text_head(head, start), "Background "))
-        start -= strlen("ackground");
     while (start > 0 && art_is_in_collector(head.ptr[start - 1]))
         start--;
     while (start > 0 && is_letter(head.ptr[start - 1]))

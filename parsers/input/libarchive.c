@@ -29,8 +29,10 @@ bool libarchive_load(struct libarchive *library, struct error *err)
     enum { MAPPED_BYTES = 64 * 1024 * 1024 };
     mem_require(MAPPED_BYTES); /* dlopen does not tell a lack of memory from other failures */
     void *handle = dlopen(LIBARCHIVE_SONAME, RTLD_NOW);
-#define LOOK_UP(name) &&look_up(handle, #name, (void *)&library->name)
-    if (handle LIBARCHIVE_FUNCTIONS(LOOK_UP))
+    bool found = handle != NULL;
+#define LOOK_UP(name) found = found && look_up(handle, #name, (void *)&library->name);
+    LIBARCHIVE_FUNCTIONS(LOOK_UP)
+    if (found)
         return true;
     return fail(err, "zip and tar need libarchive; install it, or unpack this first (%s)",
                 dlerror());

@@ -5,9 +5,14 @@
 #include "base/mem.h"
 #include "base/parallel.h"
 
+/* Lines shorter than this allows for would take many times their own memory. */
+enum { FOUND_MAX = PIECE_BYTES / 32 };
+
 struct reading {
     struct lookahead *lookahead;
     struct text *lines;
+    piece_feeder *feed;
+    void *context;
 };
 
 /* One thread's own, so that no other's cache has to follow its changes. */
@@ -42,7 +47,8 @@ static void scan_piece(void *context, size_t index)
     scan.piece.count = 0;
     struct text previous = {0}; /* not known for the first line */
     uint32_t woken = 0;
-    for (struct text rest = scan.piece.lines; rest.len;) {
+    struct text rest = scan.piece.lines;
+    while (rest.len && scan.piece.count < FOUND_MAX) {
         struct text skipped = woken ? text_head(rest, 0) : scanner_skip(lookahead->scanner, &rest);
         if (skipped.len)
             previous = text_last_line(skipped);
@@ -54,6 +60,7 @@ static void scan_piece(void *context, size_t index)
             add_found(&scan, text, previous, woken);
         previous = text;
     }
+    scan.piece.lines.len -= rest.len;
     prefix_context_free(&scan.prefixes);
     lookahead->pieces[index] = scan.piece;
 }
@@ -61,20 +68,21 @@ static void scan_piece(void *context, size_t index)
 static bool feed_piece(void *context, size_t index)
 {
     const struct reading *reading = context;
-    const struct lookahead *lookahead = reading->lookahead;
-    *reading->lines = text_drop(*reading->lines, lookahead->pieces[index].lines.len);
-    return lookahead->feed(lookahead->context, &lookahead->pieces[index]);
+    const struct scanned_piece *piece = &reading->lookahead->pieces[index];
+    *reading->lines = text_drop(*reading->lines, piece->lines.len);
+    return reading->feed(reading->context, piece) && piece->count < FOUND_MAX;
 }
 
 void lookahead_feed(struct lookahead *lookahead, const struct prefix_context *prefixes,
-                    struct text *lines)
+                    struct text *lines, piece_feeder *feed, void *context)
 {
     size_t count = 0;
     struct text rest = *lines;
     while (count < PIECES_MAX && eat_piece(&rest, 0, &lookahead->pieces[count].lines))
         count++;
     lookahead->fork = prefix_context_fork(prefixes);
-    parallel_in_order(count, scan_piece, feed_piece, &(struct reading){lookahead, lines});
+    parallel_in_order(count, scan_piece, feed_piece,
+                      &(struct reading){lookahead, lines, feed, context});
 }
 
 void lookahead_free(struct lookahead *lookahead)

@@ -26,18 +26,19 @@ struct scanned_piece {
     size_t capacity;
 };
 
-/* Zero it, then set the first three. */
+/* Returns false to get no more. */
+typedef bool piece_feeder(void *context, const struct scanned_piece *piece);
+
+/* Zero it, then set the scanner. */
 struct lookahead {
     const struct scanner *scanner;
-    bool (*feed)(void *context, const struct scanned_piece *piece); /* false to get no more */
-    void *context;
     struct prefix_context fork; /* as it was when the current lines were handed over */
     struct scanned_piece pieces[PIECES_MAX];
 };
 
 /* Feeds pieces from the start of *lines, in order and on this thread, and takes them off. */
 void lookahead_feed(struct lookahead *lookahead, const struct prefix_context *prefixes,
-                    struct text *lines);
+                    struct text *lines, piece_feeder *feed, void *context);
 
 void lookahead_free(struct lookahead *lookahead);
 

@@ -122,7 +122,7 @@ size_t plain_table_read(struct plain_table *plain, struct table_reader *table, s
         if (plain->streak >= STREAK_FOR_THREADS && is_worth_pieces(*lines))
             parallel_in_order(cut_pieces(plain, *lines), read_piece, use_piece, &reading);
     }
-    /* The last line is always left, plain or not. */
+    /* Near the end, it may have stopped only for want of slack. */
     if (lines->len > PIECE_BYTES)
         plain->streak = 0;
     return reading.row_count;

@@ -54,6 +54,7 @@ struct router *router_create(struct intake *intake, const struct format *only)
     for (size_t i = 0; marks && i < marks->count; i++)
         scanner_add(&router->scanner, marks->items[i], MARK_BIT);
     scanner_prepare(&router->scanner);
+    router->lookahead.scanner = &router->scanner;
     return router;
 }
 
@@ -286,13 +287,9 @@ static bool feed_piece(void *context, const struct scanned_piece *piece)
 
 void router_feed(struct router *router, struct text lines)
 {
-    /* Only once for each call: where it gives up, a parser has a quicker way. */
-    if (is_worth_pieces(lines) && !router->bulk_sink) {
-        router->lookahead.scanner = &router->scanner;
-        router->lookahead.feed = feed_piece;
-        router->lookahead.context = router;
-        lookahead_feed(&router->lookahead, &router->prefixes, &lines);
-    }
+    /* A parser that takes lines in bulk needs neither scan nor split. */
+    if (is_worth_pieces(lines) && !router->bulk_sink)
+        lookahead_feed(&router->lookahead, &router->prefixes, &lines, feed_piece, router);
     while (lines.len && !failed(&router->intake->error))
         feed_some(router, &lines);
     if (router->previous.ptr != router->previous_copy.ptr) {

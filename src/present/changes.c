@@ -53,6 +53,8 @@ struct key_figure key_figure(enum aspect aspect, const struct comparison *compar
     for (size_t i = 0; best.name && aspect == ASPECT_WALL && i < count; i++) {
         if (comparisons[i].base->wall_is_span || comparisons[i].new->wall_is_span)
             best.name = "wall span";
+        else if (comparison_pools(&comparisons[i]))
+            best.name = "summed process time";
     }
     return best;
 }

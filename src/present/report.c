@@ -127,6 +127,25 @@ void present_runs(struct page *page, const struct run_list *runs, const struct h
     run_list_free(&heaviest);
 }
 
+void present_verdict(struct page *page, const struct run_list *runs)
+{
+    struct run_list heaviest = {0};
+    runs_by_weight(runs, 1, &heaviest);
+    if (heaviest.count && heaviest.items[0]->records.count >= FEWEST_FOR_TIMELINE) {
+        struct analysis *analysis = page_analyse(page, heaviest.items[0]);
+        struct findings findings = {0};
+        findings_collect(analysis, &findings);
+        if (runs->count > 1)
+            page_printf(page, BLOCK_TITLE, "Run %zu in short", heaviest.items[0]->number + 1);
+        else
+            page_printf(page, BLOCK_TITLE, "In short");
+        present_headline(page, analysis);
+        present_findings(page, &findings);
+        findings_free(&findings);
+    }
+    run_list_free(&heaviest);
+}
+
 static bool is_partial_figure(const char *text)
 {
     return text && (text_starts(text_of(text), "≥") || (text[0] == '~' && is_digit(text[1])));

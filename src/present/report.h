@@ -8,6 +8,9 @@
 /* One run in full. Of many, a row each, then in full the one that matters most. */
 void present_runs(struct page *page, const struct run_list *runs, const struct heap_options *heap);
 
+/* The headline and findings of that run again, where its charts have scrolled them away. */
+void present_verdict(struct page *page, const struct run_list *runs);
+
 /* The headline, findings and summary table. findings may be NULL. */
 void present_summary(struct page *page, struct analysis *analysis, const struct findings *findings);
 

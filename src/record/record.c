@@ -135,16 +135,17 @@ static bool run_prepared(struct recording *recording, struct execution *executio
     return started;
 }
 
-/* A later reader of the file must not take a run that was killed for a whole one. */
-static void note_signal(struct journal *journal, int signal)
+/* A later reader of the file must not take a run that failed, or was killed, for a usual one. */
+static void note_bad_end(struct journal *journal, const struct child *child)
 {
+    int signal = child->signal;
     char *warning =
-        string_printf("the command was ended by signal %d (%s)", signal, strsignal(signal));
+        signal ? string_printf("the command was ended by signal %d (%s)", signal, strsignal(signal))
+               : string_printf("the command ended with status %d", child->status);
     struct journal_run run = {.number = journal->first_run};
-    if (journal->run_count > journal->first_run)
-        journal_warn(journal, run, text_of(warning));
+    journal_warn(journal, run, text_of(warning));
     /* Ctrl-C is how the recording of a server is meant to end. */
-    if (journal->run_count > journal->first_run && signal != SIGINT)
+    if (signal && signal != SIGINT)
         journal_describe_run(journal, run, &(struct run){.cut_off = true});
     free(warning);
 }
@@ -166,8 +167,8 @@ static bool execute(struct recording *recording, struct child *child, struct err
                run_prepared(recording, &execution, state, err);
     recorder->finish(state);
     *child = execution.child;
-    if (child->signal)
-        note_signal(journal, child->signal);
+    if (child->status && journal->run_count > journal->first_run)
+        note_bad_end(journal, child);
     journal_end_execution(journal, child->status);
 
     free(state);

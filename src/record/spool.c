@@ -14,7 +14,7 @@ static bool is_hex_digit(char c)
     return is_digit(c) || (c >= 'a' && c <= 'f');
 }
 
-static bool eat_count(struct text *cursor, uint64_t largest, uint64_t *value)
+static bool eat_hex(struct text *cursor, uint64_t largest, uint64_t *value)
 {
     if (!eat_char(cursor, ' '))
         return false;
@@ -33,20 +33,24 @@ static bool eat_objects(struct text *cursor, struct collection *collection, enum
     uint64_t count = 0;
     if (eat(cursor, " -1"))
         return true;
-    if (!eat_count(cursor, VALUE_MAX, &count))
+    if (!eat_hex(cursor, VALUE_MAX, &count))
         return false;
     collection_set(collection, quantity, count);
     return true;
 }
 
-/* The kernel's own text: the pages mapped, the pages resident, and a part of the rest. */
+/* Seven decimals, unless the program has reused the descriptor for a file of its own. */
 static void read_statm(struct text statm, struct collection *collection)
 {
+    enum { RESIDENT = 1, FIELD_COUNT = 7, ALWAYS_ZERO = FIELD_COUNT - 1 };
     uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t pages = 0;
-    if (eat_char(&statm, ' ') && eat_u64(&statm, &pages) && eat_char(&statm, ' ') &&
-        eat_u64(&statm, &pages) && eat_char(&statm, ' ') && pages <= VALUE_MAX / page_bytes)
-        collection_set(collection, Q_HEAP, pages * page_bytes);
+    uint64_t pages[FIELD_COUNT];
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        if (!eat_char(&statm, ' ') || !eat_u64(&statm, &pages[i]))
+            return;
+    }
+    if (statm.len == 0 && pages[ALWAYS_ZERO] == 0 && pages[RESIDENT] <= VALUE_MAX / page_bytes)
+        collection_set(collection, Q_HEAP, pages[RESIDENT] * page_bytes);
 }
 
 static bool eat_seconds(struct text *cursor, int64_t *ns)
@@ -64,12 +68,12 @@ static bool eat_collection(struct text *cursor, struct spool_line *line)
     uint64_t generation = 0;
     *collection = collection_of(GEN_UNKNOWN);
     if (!eat_seconds(cursor, &collection->start_ns) || collection->start_ns == 0 ||
-        collection->start_ns > line->time_ns || !eat_count(cursor, 1, &finalizing) ||
+        collection->start_ns > line->time_ns || !eat_hex(cursor, 1, &finalizing) ||
         !eat_objects(cursor, collection, Q_EXAMINED))
         return false;
     int64_t pause_ns = line->time_ns - collection->start_ns;
     if ((!eat(cursor, " -1") && !eat_seconds(cursor, &pause_ns)) ||
-        !eat_count(cursor, GENERATIONS_MAX - 1, &generation) ||
+        !eat_hex(cursor, GENERATIONS_MAX - 1, &generation) ||
         !eat_objects(cursor, collection, Q_COLLECTED) ||
         !eat_objects(cursor, collection, Q_UNCOLLECTABLE))
         return false;
@@ -88,8 +92,8 @@ bool spool_line_parse(struct text text, struct spool_line *line)
         if (++line->kind == COUNT_OF(kinds))
             return false;
     }
-    if (!eat_count(&text, INT32_MAX, &pid) || pid == 0 ||
-        !eat_count(&text, VALUE_MAX, &line->serial) || !eat_seconds(&text, &line->time_ns) ||
+    if (!eat_hex(&text, INT32_MAX, &pid) || pid == 0 || !eat_hex(&text, VALUE_MAX, &line->serial) ||
+        !eat_seconds(&text, &line->time_ns) ||
         (line->kind == SPOOL_BEGIN && !eat_seconds(&text, &line->cpu_ns)) ||
         (line->kind == SPOOL_GC && !eat_collection(&text, line)))
         return false;

@@ -19,6 +19,8 @@ static void report_page(const struct report *report, struct page *page)
         present_diff(page, report->diff, &report->heap);
     else
         present_runs(page, report->runs, &report->heap);
+    if (report->ends_with_verdict)
+        present_verdict(page, report->runs);
     present_budgets(page, report->budgets);
     present_legend(page);
 }

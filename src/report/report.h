@@ -20,6 +20,7 @@ struct report {
     const struct budgets *budgets;
     struct heap_options heap;
     struct look look;
+    bool ends_with_verdict; /* for a reader who sees only the last screen */
 };
 
 struct output_format {

@@ -451,3 +451,19 @@ def test_a_huge_request_is_told_from_a_full_heap():
     finding = found(stdin=log)["near-oom"]
     assert "After full collections, live data reached 20.0 MiB of the 256" in finding["message"]
     assert "huge" in finding["remedy"]
+
+
+def test_growth_counts_though_it_slows_the_program_down():
+    """A megabyte in four survives, and each collection takes longer than the one before."""
+    majors = {2 ** power for power in range(2, 11)}
+    rows = [{"generation": f"gen{int(number in majors)}", "elapsed": (number / 300) ** 3,
+             "pause": 0.001, "allocated": MIB,
+             "live": number * MIB // 4 if number in majors else ""}
+            for number in range(1, 1100)]
+    assert "live-growth" in found(stdin=recording("ghc", rows, flags="without_exit"))
+
+
+def test_without_a_clock_there_is_no_plain_all_clear():
+    rows = [{"generation": "gen0", "pause": 0.001, "examined": 700, "collected": 600}] * 200
+    assert "without a clock" in text_report(recording("cpython", rows))
+    assert "Nothing stands out.\n" in text_report(recording("cpython", rows, wall=60))

@@ -82,6 +82,12 @@ def test_blocks_of_lines_behind_prefixes(tmp_path):
     assert [(row["pause"], row["collected"]) for row in rows] == [("0.0012", "12")] * 20_000
 
 
+def test_more_waking_lines_than_a_piece_has_room_for(tmp_path):
+    text = f"{CHATTER}\n" * 45_000 + ("GC freed\n" * 500 + art_message(7) + "\n") * 400
+    rows, _ = same_from_file_and_pipe(tmp_path, text)
+    assert [row["pause"] for row in rows] == ["0.000007"] * 400
+
+
 def test_rows_of_numbers_among_odd_ones(tmp_path):
     rng = random.Random(2)
     pauses_ns = [rng.randrange(10**9) for _ in range(400_000)]

@@ -46,7 +46,7 @@ def test_figures_are_the_runtimes_and_the_program_keeps_its_output(tmp_path, bui
     assert done.own_stderr == ROUNDS and len(done.stdout.split()) == 3
     (run,) = saved_runs(tmp_path)
     metrics = run["metrics"]
-    assert (run["runtime"], run["warnings"]) == ("ghc", [])
+    assert (run["runtime"], run["warnings"]) == ("ghc", ["the command ended with status 5"])
     assert (metrics["collections"], metrics["allocated.total"]) == own_summary(build(*flags))
     assert len(saved_rows(tmp_path)) == metrics["collections"] and "gc_cpu.total" in metrics
 

@@ -162,6 +162,36 @@ cycles(50000)
     assert found["collected.total"] > 45000 and found["heap.min"] > 1e6
 
 
+@pytest.mark.parametrize("change", ["os.close(201)", "os.dup2(own, 201)"])
+def test_memory_that_cannot_be_read_is_absent(tmp_path, change):
+    (tmp_path / "own").write_text("900000 900000 1\n")
+    record(tmp_path, *python(f"own = os.open('own', 0); cycles(5000); {change}; cycles(5000)"))
+    heaps = [row["heap"] for row in saved_rows(tmp_path)]
+    assert 1e6 < int(heaps[0]) < 1e8 and heaps[-1] == ""
+    assert "heap.max" in saved_runs(tmp_path)[0]["partial"]
+
+
+def test_a_process_that_outlives_the_recording_stops_writing(tmp_path):
+    (tmp_path / "daemon.py").write_text("""
+import gc, os
+open("started", "w")
+open("release").read()
+sizes = []
+for _ in range(600):
+    gc.collect(0)
+    sizes.append(os.fstat(200).st_size)
+open("answer", "w").write(str(sizes[-1] - sizes[300]))
+""")
+    os.mkfifo(tmp_path / "release")
+    try:
+        record(tmp_path, "sh", "-c", f"{sys.executable} daemon.py >/dev/null 2>&1 & "
+                                     "until [ -e started ]; do sleep 0.1; done")
+    finally:
+        (tmp_path / "release").write_text("")
+    wait_until(lambda: (tmp_path / "answer").exists() and (tmp_path / "answer").read_text())
+    assert (tmp_path / "answer").read_text() == "0"
+
+
 def test_a_forked_child_reports_its_own_memory(tmp_path):
     record(tmp_path, *python("""
 if os.fork() == 0:
@@ -347,3 +377,18 @@ def test_a_command_that_cannot_start_has_a_shells_status(tmp_path, content, mode
         (tmp_path / "program").chmod(mode)
     done = record(tmp_path, "./program", status=status)
     assert done.stdout == "" and "cannot run" in done.stderr
+
+
+def test_a_failing_status_is_told_wherever_the_recording_is_used(tmp_path):
+    record(tmp_path, *python("cycles(5000); raise SystemExit(3)"), status=3)
+    assert saved_runs(tmp_path)[0]["warnings"] == ["the command ended with status 3"]
+    assert "ended with status 3" in gcplot("diff", SAVED, SAVED, cwd=tmp_path).stderr
+
+
+def test_diff_says_that_the_wall_of_several_processes_is_a_sum(tmp_path):
+    record(tmp_path, *python("cycles(5000)"))
+    (tmp_path / SAVED).rename(tmp_path / "alone")
+    record(tmp_path, *python("child = os.fork(); cycles(50000); child and os.wait()"))
+    done = gcplot("diff", "--width", 200, "alone", SAVED, cwd=tmp_path)
+    assert "summed process time" in done.stdout and "wall time" not in done.stdout
+    assert "wall adds up the processes" in done.stderr

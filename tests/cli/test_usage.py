@@ -60,3 +60,7 @@ def test_one_bad_input_costs_the_status_but_not_the_others():
 
 def test_control_bytes_in_a_name_never_reach_the_terminal():
     assert "\x1b" not in gcplot("no\x1b[2Jfile", status=2).stderr
+
+
+def test_a_program_given_as_a_file_is_sent_to_record():
+    assert "it is a program" in gcplot(stdin=b"\x7fELF\2\1\0\n", status=2).stderr

@@ -1,4 +1,5 @@
 """When the browser opens at all, how it draws, and what it leaves behind."""
+import sys
 import os
 import re
 import signal
@@ -105,3 +106,9 @@ def test_a_long_read_shows_progress_on_a_terminal(screen):
     screen.expect("reading: ")
     (screen.folder / "enough").touch()
     assert "reading" not in screen.expect("status=0")
+
+
+def test_record_leaves_its_verdict_on_the_last_screen(screen):
+    screen.start("record", "--", sys.executable, "-c", "kept = [[] for _ in range(300000)]")
+    screen.expect("status=0")
+    assert "collections paused the program" in screen.text().partition("In short")[2]

@@ -120,6 +120,10 @@ static void warn_of_unlike_figures(struct diff *diff, const struct comparison *c
         warn(diff, comparison,
              "wall is the whole process on one side, and only the span of its collections on the "
              "other");
+    if (comparison_find(comparison, metric_plain(Q_WALL)) && comparison_pools(comparison))
+        warn(diff, comparison,
+             "wall adds up the processes of each execution, so it is not the time that the command "
+             "took; --label or --pid chooses among them");
     if (!comparison_find(comparison, metric_total(Q_STALL)) &&
         (sync_matters(comparison->base) || sync_matters(comparison->new)))
         warn(diff, comparison,

@@ -29,7 +29,11 @@ static const char *remark_for(const struct inquiry *inquiry)
         return "The heap keeps growing, but its collections do not tell whether that is a leak.";
     if (!inquiry->checked || inquiry->doubtful)
         return inquiry->run->snapshot ? NULL : "Too little data to judge.";
-    return inquiry->excused ? "Nothing stands out after the warm-up." : NULL;
+    if (inquiry->excused)
+        return "Nothing stands out after the warm-up.";
+    if (!analysis_value(inquiry->analysis, metric_plain(Q_WALL)).known)
+        return "Nothing stands out, but without a clock the collector's share is unknown.";
+    return NULL;
 }
 
 /* Remedies are chosen last, so that each can allow for everything else that was found. */

@@ -131,7 +131,29 @@ static double most_gained_since(struct inquiry *inquiry, size_t last, double lev
     return total;
 }
 
-/* For a collector that runs after so many bytes, whose count is a better clock than time. */
+/*
+ * Where a collector runs after so many bytes, its count is a better clock than time: a growing heap
+ * slows the program down, which would pass for growth that flattens.
+ */
+static bool is_paced_by_count(const struct run *run, const struct retention *retention)
+{
+    return !retention->intervals && records_have(&run->records, Q_ALLOCATED);
+}
+
+/* Leaves each point's x on the run's own axis. */
+static const struct trend_point *find_rise(const struct run *run, struct retention *retention,
+                                           struct rise_terms terms)
+{
+    struct trend *trend = &retention->trend;
+    for (struct trend_point *each = trend->points; each < trend->points + trend->count; each++)
+        each->x = is_paced_by_count(run, retention) ? (double)each->index
+                                                    : x_of(run, retention, each->index);
+    const struct trend_point *from = trend_rise(trend, terms);
+    for (struct trend_point *each = trend->points; each < trend->points + trend->count; each++)
+        each->x = x_of(run, retention, each->index);
+    return from;
+}
+
 static bool lasts_by_count(struct inquiry *inquiry, const struct retention *retention,
                            const struct trend_point *from)
 {
@@ -184,7 +206,7 @@ static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *re
     double last = x_of(run, retention, retention->last);
     double silent_share = (end - last) / (end - retention->trend.points->x);
     bool is_overdue = end - last > OVERDUE * (last - x_of(run, retention, retention->before_last));
-    if (retention->intervals || !records_have(&run->records, Q_ALLOCATED))
+    if (!is_paced_by_count(run, retention))
         return !is_overdue || silent_share <= 1.0 / 3;
     return (!is_overdue || silent_share <= 0.8) && lasts_by_count(inquiry, retention, from);
 }
@@ -247,13 +269,10 @@ void find_live_growth(struct inquiry *inquiry)
         return;
     inquiry->checked = true;
     retention.timed = is_timed(run, &retention);
-    for (size_t i = 0; i < trend->count; i++)
-        trend->points[i].x = x_of(run, &retention, trend->points[i].index);
-
     bool heap_full = inquiry->traits & TRAIT_HEAP_FULL;
     const struct trend_point *to = &trend->points[trend->count - 1];
-    const struct trend_point *from =
-        trend_rise(trend, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_BYTES, heap_full});
+    const struct trend_point *from = find_rise(
+        run, &retention, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_BYTES, heap_full});
     if (!from)
         return;
     double length = to->x - from->x;

@@ -158,6 +158,7 @@ static uint32_t *find_dominators(struct search *search)
         }
         struct vertex *vertex = &vertices[current];
         uint32_t end = search->first_referrers[current + 1];
+        /* Backwards, as the vertices go, for the prefetch. No semi can be less than the root. */
         for (uint32_t i = end; i-- > search->first_referrers[current] && vertex->semi > 0;) {
             if (i >= EDGES_AHEAD)
                 __builtin_prefetch(&vertices[search->referrers[i - EDGES_AHEAD]]);

@@ -8,7 +8,8 @@
 
 Times are seconds on the monotonic clock, and -1 is an absent value. Counts are hexadecimal, since
 printing decimals runs signal handlers. SERIAL counts lines, so that a lost one shows. Each line is
-one write: it survives a kill, and never mixes with another's.
+one write: it survives a kill, and never mixes with another's. STATM may be missing, and its own
+line end leaves an empty line.
 
 The callbacks run no Python code and never release the GIL. If they did, a signal handler would run
 inside them and its KeyboardInterrupt would be dropped; and other threads would run while the
@@ -23,9 +24,9 @@ import gc
 import os
 import sys
 from _functools import partial  # type: ignore[import]
-from _operator import add, eq, itemgetter
+from _operator import add, eq, itemgetter, not_
 from _thread import _count as other_threads
-from itertools import count, repeat, starmap
+from itertools import chain, count, islice, repeat, starmap, takewhile
 from os import close, getpid, open as open_file, read, write
 from time import CLOCK_MONOTONIC, clock_gettime, process_time
 
@@ -33,14 +34,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Dict, Iterator, List, Tuple
     Flow = Iterator[Any]
-    Lines = Callable[[Flow, Flow], Flow]  # from pids and the contents of statm
+    Lines = Callable[[Flow, Flow], Flow]  # from pids, and statm's (length, buffer)
 
 APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
 READ = os.O_RDONLY | os.O_CLOEXEC
 READ_BYTES = 1000
 STATM = b"/proc/self/statm"
-STATM_BYTES = 32  # hold its first two numbers
+STATM_BYTES = 128
 FIRST_KEPT_DESCRIPTOR = 200  # out of the way of those that programs choose
+LINES_BETWEEN_LOOKS = 256
 
 now = partial(clock_gettime, CLOCK_MONOTONIC)
 
@@ -91,7 +93,8 @@ def append_to_file(path: bytes, line: bytes) -> None:
 
 def spooling_in_python(spool: bytes, lines: "Lines") -> "Flow":
     """Each of these three appends the next of the lines. This one releases the GIL."""
-    return map(append_to_file, repeat(spool), lines(calls(getpid), calls(read_file, STATM)))
+    statm = zip(repeat(STATM_BYTES), calls(read_file, STATM))
+    return map(append_to_file, repeat(spool), lines(calls(getpid), statm))
 
 
 class CLibrary:
@@ -104,12 +107,13 @@ class CLibrary:
                                       {"_flags_": ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI})
         char = type(ffi._SimpleCData)("Char", (ffi._SimpleCData,), {"_type_": "c"})
         self.buffer = (char * STATM_BYTES)()
-        self.open, self.pread, self.write, self.close, self.fcntl = (
-            function((name, library)) for name in ("open", "pread", "write", "close", "fcntl"))
+        self.open, self.pread, self.write, self.close, self.fcntl, self.access = (
+            function((name, library)) for name in "open pread write close fcntl access".split())
 
     def reading(self, descriptors: "Flow") -> "Flow":
         # ctypes passes None as a 0 as wide as a pointer, which the offset needs.
-        return map(self.pread, descriptors, repeat(self.buffer), repeat(STATM_BYTES), repeat(None))
+        buffer = repeat(self.buffer)
+        return zip(map(self.pread, descriptors, buffer, repeat(STATM_BYTES), repeat(None)), buffer)
 
     def writing(self, descriptors: "Flow", lines: "Flow") -> "Flow":
         making, line = remember(lines)
@@ -117,44 +121,51 @@ class CLibrary:
 
     def with_file(self, path: bytes, flags: int, use: "Callable[[Flow], Flow]") -> "Flow":
         opening, descriptor = remember(calls(self.open, path, flags))
-        return zip(opening, use(descriptor), map(self.close, descriptor))
+        return map(itemgetter(1), zip(opening, use(descriptor), map(self.close, descriptor)))
 
 
 def spooling_by_path(spool: bytes, lines: "Lines", libc: CLibrary) -> "Flow":
-    line = lines(calls(getpid), repeat(libc.buffer))
-    return zip(libc.with_file(STATM, READ, libc.reading),
-               libc.with_file(spool, APPEND, partial(libc.writing, lines=line)))
+    line = lines(calls(getpid), libc.with_file(STATM, READ, libc.reading))
+    return libc.with_file(spool, APPEND, partial(libc.writing, lines=line))
+
+
+def keep_open(path: bytes, flags: int) -> int:
+    """Marks this process as the descriptor's owner, which no later use of its number will be."""
+    import fcntl
+
+    def release() -> None:  # subinterpreters come and go
+        try:
+            if fcntl.fcntl(kept, fcntl.F_GETOWN) == getpid():
+                close(kept)
+        except OSError:
+            pass
+
+    descriptor = open_file(path, flags)
+    try:
+        kept = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, FIRST_KEPT_DESCRIPTOR)
+    finally:
+        close(descriptor)
+    fcntl.fcntl(kept, fcntl.F_SETOWN, getpid())
+    atexit.register(release)
+    return kept
 
 
 def spooling_by_descriptor(spool: bytes, lines: "Lines", libc: CLibrary, other: "Flow") -> "Flow":
     """Opening two files for each collection is a fifth of the cost, so they are kept open.
 
-    The program may close them and reuse their numbers, or fork. So the spool's is marked with this
-    process as its owner, and wherever the mark is not found the other flow is taken.
+    The program may close them and reuse their numbers, or fork. So the other flow is taken wherever
+    the spool's mark is not found. Reading from a reused number harms nothing, and gcplot knows what
+    statm looks like. A process that outlives the recording must not fill the disk, so it stops once
+    the spool's name is gone.
     """
-    import fcntl
-
-    def keep(path: bytes, flags: int, lowest: int) -> int:
-        descriptor = open_file(path, flags)
-        try:
-            return fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, lowest)
-        finally:
-            close(descriptor)
-
-    def release() -> None:  # subinterpreters come and go; closerange never fails
-        if next(is_marked):
-            os.closerange(spool_fd, spool_fd + 1)
-            os.closerange(statm_fd, statm_fd + 1)
-
-    # Closing all descriptors up to some number never takes statm's alone.
-    spool_fd = keep(spool, APPEND, FIRST_KEPT_DESCRIPTOR)
-    statm_fd = keep(STATM, READ, spool_fd)
-    fcntl.fcntl(spool_fd, fcntl.F_SETOWN, getpid())
-    is_marked = map(eq, calls(libc.fcntl, spool_fd, fcntl.F_GETOWN), calls(getpid))
-    atexit.register(release)
-    line = lines(repeat(getpid()), repeat(libc.buffer))
-    return choose(is_marked, (other, zip(libc.reading(repeat(statm_fd)),
-                                         libc.writing(repeat(spool_fd), line))))
+    from fcntl import F_GETOWN
+    spool_fd, statm_fd = keep_open(spool, APPEND), keep_open(STATM, READ)
+    is_marked = map(eq, calls(libc.fcntl, spool_fd, F_GETOWN), calls(getpid))
+    line = lines(repeat(getpid()), libc.reading(repeat(statm_fd)))
+    checked = choose(is_marked, (other, libc.writing(repeat(spool_fd), line)))
+    while_named = takewhile(not_, calls(libc.access, spool, os.F_OK))
+    stretches = map(itemgetter(1), zip(while_named, calls(islice, checked, LINES_BETWEEN_LOOKS)))
+    return chain(chain.from_iterable(stretches), other)
 
 
 def spooling(spool: bytes, lines: "Lines") -> "Flow":
@@ -196,11 +207,11 @@ def make_callbacks(spool: bytes, serials: "Flow", counts_objects: bool) -> "List
     own_keys = ["candidates"] * counts_objects + ["duration"] if measures_itself else []
     counted = [] if "candidates" in own_keys else [objects]
     reported = itemgetter(*own_keys, "generation", "collected", "uncollectable")
-    template = b"gc %x %x %.9f %.9f %x %x " + (b"%.9f" if own_keys else b"-1") + b" %x %x %x %b\n"
+    template = b"gc %x %x %.9f %.9f %x %x " + (b"%.9f" if own_keys else b"-1") + b" %x %x %x %.*b\n"
 
     def lines(pids: "Flow", statm: "Flow") -> "Flow":
         fields = zip(pids, serials, stop, start, calls(sys.is_finalizing), *counted)
-        rest = map(add, through(calls(info.pop, "stop"), reported), zip(statm))
+        rest = map(add, through(calls(info.pop, "stop"), reported), statm)
         return map(template.__mod__, map(add, fields, rest))
 
     phases = {"start": zip(counting, starting), "stop": zip(stopping, spooling(spool, lines))}
