@@ -187,6 +187,7 @@ static void report_broken(struct state *state, struct text parts, const struct l
     if (!has_own_words && !(state->is_julia && line->unterminated))
         return;
     state->latest = NULL;
+    state->in_block = false;
     sink_end_execution(out);
     if (line->unterminated)
         sink_damage(out, "the file ends inside this line of @time");

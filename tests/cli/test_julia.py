@@ -140,3 +140,12 @@ def test_other_programs_lines_make_no_run(line):
 def test_bare_labelled_timing_counts_once_the_log_is_known_to_be_julias():
     found = runs(stdin="a: 0.000002 seconds\nb: " + TIMING + "took 0.123456 seconds\n")
     assert [run["label"] for run in found] == ["a", "b"]
+
+
+def test_a_broken_time_line_ends_the_block_before_it():
+    run = only_run(stdin="  0.000012 seconds (30 allocations: 960 bytes)\n"
+                         "elapsed time (ns):  11802.0\n"
+                         "  2.872300 seconds (37 allocations: 3.117 KmB, 56.00% gc time)\n"
+                         "minor collections:  7\n")
+    assert run["metrics"]["wall"] == 11802e-9 and "young.collections" not in run["metrics"]
+    assert "expected the allocations" in run["warnings"][0]
