@@ -153,7 +153,7 @@ struct excess inquiry_excess(struct inquiry *inquiry, enum quantity quantity, in
     double raw_limit = quantity_to_raw(quantity, limit);
     double worst = raw_limit;
     double values[RECORDS_BLOCK];
-    uint16_t found[RECORDS_BLOCK];
+    uint16_t found[RECORDS_BLOCK] = {0};
     for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
         if (!inquiry_may_reach(inquiry, quantity, generation, block, limit))
             continue;
