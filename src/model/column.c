@@ -9,10 +9,24 @@
 
 enum { CACHE_LINE_BYTES = 64 };
 
+static bool is_all_zeros(const struct column *column)
+{
+    return !column->narrow && !column->wide;
+}
+
+static void store_zeros(struct column *column)
+{
+    if (!is_all_zeros(column))
+        return;
+    column->narrow = mem_grow(NULL, &column->capacity, column->count, sizeof *column->narrow);
+    for (size_t row = 0; row < column->count; row++)
+        column->narrow[row] = 1;
+}
+
 static void widen(struct column *column)
 {
     column->wide = mem_resize(NULL, column->capacity, sizeof *column->wide);
-    for (size_t row = 0; column->narrow && row < column->count; row++)
+    for (size_t row = 0; row < column->count; row++)
         column->wide[row] = column->narrow[row];
     free(column->narrow);
     column->narrow = NULL;
@@ -31,6 +45,11 @@ static void *extend(struct column *column, void *cells, size_t cell_size, size_t
 void column_set_slowly(struct column *column, size_t row, uint64_t value)
 {
     assert(value <= VALUE_MAX);
+    if (value == 0 && row <= column->count && is_all_zeros(column)) {
+        column->count = size_max(column->count, row + 1);
+        return;
+    }
+    store_zeros(column);
     if (value >= UINT32_MAX && !column->wide)
         widen(column);
     if (column->wide) {
@@ -48,6 +67,10 @@ void column_append(struct column *column, size_t first, size_t count, const uint
     uint64_t cell_bits = 0;
     for (size_t i = 0; i < count; i++)
         cell_bits |= values[i] + 1;
+    if (cell_bits == 1 && first == column->count && is_all_zeros(column)) {
+        column->count += count;
+        return;
+    }
     if (cell_bits > UINT32_MAX || !column->narrow || first > column->count ||
         first + count > column->capacity) {
         for (size_t i = 0; i < count; i++)
@@ -63,6 +86,7 @@ void column_unset(struct column *column, size_t row)
 {
     if (row >= column->count)
         return;
+    store_zeros(column);
     if (column->narrow)
         column->narrow[row] = 0;
     else
@@ -99,8 +123,12 @@ void column_read(const struct column *column, size_t first, size_t count, double
          column->narrow && row < size_min(first + 2 * count, column->count);
          row += CACHE_LINE_BYTES / sizeof *column->narrow)
         __builtin_prefetch(&column->narrow[row]);
-    bool has_gaps = stored && (column->narrow ? read_narrow(column->narrow + first, stored, values)
-                                              : read_wide(column->wide + first, stored, values));
+    bool has_gaps = false;
+    if (is_all_zeros(column))
+        memset(values, 0, stored * sizeof *values);
+    else if (stored)
+        has_gaps = column->narrow ? read_narrow(column->narrow + first, stored, values)
+                                  : read_wide(column->wide + first, stored, values);
     for (size_t i = 0; has_gaps && i < stored; i++)
         values[i] = values[i] == -1 ? NAN : values[i];
     for (size_t i = stored; i < count; i++)

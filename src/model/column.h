@@ -1,6 +1,6 @@
 /*
  * One whole number, or none, for each row. Cells are 32 bits wide until a value needs more, and
- * a column that was never written takes no memory. A zeroed column is empty.
+ * a column takes no memory while it holds nothing but zeros. A zeroed column is empty.
  */
 #ifndef GCPLOT_MODEL_COLUMN_H
 #define GCPLOT_MODEL_COLUMN_H
@@ -14,7 +14,7 @@
 
 struct column {
     uint32_t *narrow; /* cells hold the value plus one, so that 0 is "none" */
-    uint64_t *wide;   /* takes over from narrow */
+    uint64_t *wide;   /* takes over from narrow; with neither, every row holds 0 */
     size_t count;     /* rows from here on have no value */
     size_t capacity;
 };
@@ -36,7 +36,7 @@ static inline bool column_get(const struct column *column, size_t row, uint64_t 
 {
     if (row >= column->count)
         return false;
-    uint64_t cell = column->narrow ? column->narrow[row] : column->wide[row];
+    uint64_t cell = column->narrow ? column->narrow[row] : column->wide ? column->wide[row] : 1;
     if (cell)
         *value = cell - 1;
     return cell != 0;

@@ -71,6 +71,36 @@ TEST(statistics_equal_those_of_a_sorted_copy)
     }
 }
 
+TEST(a_column_gives_back_what_was_set_after_leading_zeros)
+{
+    enum { ROWS = 40 };
+    static const uint64_t choices[] = {0, 0, 0, 0, 0, 0, 7, UINT64_C(1) << 40};
+    for (uint64_t seed = 1, trial = 0; trial < 500; trial++) {
+        struct column column = {0};
+        double expected[ROWS];
+        double values[ROWS];
+        for (size_t row = 0; row < ROWS; row++) {
+            uint64_t value = choices[random_below(&seed, COUNT_OF(choices))];
+            uint64_t way = random_below(&seed, 12);
+            if (way % 2)
+                column_append(&column, row, 1, &value);
+            else if (way)
+                column_set(&column, row, value);
+            if (way == 1)
+                column_unset(&column, row);
+            expected[row] = way > 1 ? (double)value : NAN;
+            column_read(&column, 0, ROWS, values);
+            for (size_t each = 0; each <= row; each++) {
+                bool has_value = column_get(&column, each, &value);
+                assert_true(has_value
+                                ? (double)value == expected[each] && values[each] == expected[each]
+                                : isnan(expected[each]) && isnan(values[each]));
+            }
+        }
+        column_free(&column);
+    }
+}
+
 static bool always(void *context)
 {
     (void)context;
@@ -93,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statistics_equal_those_of_a_sorted_copy),
+        cmocka_unit_test(a_column_gives_back_what_was_set_after_leading_zeros),
         cmocka_unit_test(an_interrupted_pass_gives_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
