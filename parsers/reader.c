@@ -231,8 +231,8 @@ static bool check_found_data(const struct job *job, const char *source, size_t r
         return true;
     if (job->is_program)
         return fail(job->err,
-                    "%s: no GC data: it is a program; to record it, put its command "
-                    "after: gcplot record --",
+                    "%s: no GC data: this binary file looks like a program. To record it:\n"
+                    "  gcplot record -- COMMAND",
                     source);
     if (failed(&job->why_empty))
         return fail(job->err, "%s", job->why_empty.message);

@@ -63,4 +63,4 @@ def test_control_bytes_in_a_name_never_reach_the_terminal():
 
 
 def test_a_program_given_as_a_file_is_sent_to_record():
-    assert "it is a program" in gcplot(stdin=b"\x7fELF\2\1\0\n", status=2).stderr
+    assert "looks like a program" in gcplot(stdin=b"\x7fELF\2\1\0\n", status=2).stderr
