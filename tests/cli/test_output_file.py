@@ -20,8 +20,10 @@ def run(*args, file_bytes=None, **streams):
         if file_bytes:
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
 
-    return subprocess.run([GCPLOT, *args], stderr=subprocess.PIPE, text=True, env=environment(),
-                          preexec_fn=limit, timeout=120, **streams)
+    # The limit would cut a coverage build's counts short, and spoil them for every other test.
+    no_counts = {"GCOV_PREFIX": "/dev/null", "GCOV_ERROR_FILE": "/dev/null"} if file_bytes else {}
+    return subprocess.run([GCPLOT, *args], stderr=subprocess.PIPE, text=True,
+                          env=environment(**no_counts), preexec_fn=limit, timeout=120, **streams)
 
 
 @pytest.mark.parametrize("extension", EXTENSIONS)
