@@ -62,22 +62,11 @@ void svg_begin(struct buf *out, const char *tag, unsigned ink)
 
 void svg_add_number(struct buf *out, const char *command, double number)
 {
-    char text[sizeof "-1000000000.0"];
-    char *end = text + sizeof text;
-    char *at = end;
     uint64_t tenths = (uint64_t)(fmin(fabs(number), 1e9) * 10 + 0.5);
-    if (tenths % 10) {
-        *--at = (char)('0' + tenths % 10);
-        *--at = '.';
-    }
-    uint64_t whole = tenths / 10;
-    do
-        *--at = (char)('0' + whole % 10);
-    while (whole /= 10);
-    if (number < 0 && tenths)
-        *--at = '-';
     buf_puts(out, command);
-    buf_add(out, text_between(at, end));
+    if (number < 0 && tenths)
+        buf_putc(out, '-');
+    buf_add_fixed(out, tenths, 1);
 }
 
 void svg_rect(struct buf *out, struct box box, unsigned ink)

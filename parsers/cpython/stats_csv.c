@@ -163,7 +163,7 @@ static void read_row(struct state *state, const struct line *line, struct sink *
                     table->field_count);
         return;
     }
-    table_note_last_field(table, table_field(table, (int)table->width - 1).len);
+    field_lengths_add(&table->last_fields, table_field(table, (int)table->width - 1).len);
     struct plain_batch row; /* not cleared, which would take longer than reading it */
     row.count = 1;
     row.known = 0;

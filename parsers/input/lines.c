@@ -14,11 +14,8 @@ struct splitter {
 
 static size_t length_through_last(struct text text, size_t from, char end)
 {
-    for (size_t len = text.len; len > from; len--) {
-        if (text.ptr[len - 1] == end)
-            return len;
-    }
-    return 0;
+    size_t len = text_through_last(text_drop(text, from), end).len;
+    return len ? from + len : 0;
 }
 
 /* Lines that end in CR, to which an editor or a shell has added one final LF. */

@@ -114,7 +114,7 @@ static size_t find_candidate(const struct scanner *scanner, struct text lines)
 struct text scanner_skip(const struct scanner *scanner, struct text *lines)
 {
     size_t clear = scanner->has_short ? 0 : find_candidate(scanner, *lines);
-    struct text skipped = text_whole_lines(text_head(*lines, clear));
+    struct text skipped = text_through_last(text_head(*lines, clear), '\n');
     *lines = text_drop(*lines, skipped.len);
     return skipped;
 }

@@ -50,7 +50,7 @@ struct table_reader {
     size_t field_capacity;
     bool is_sentence; /* its commas only part words or thousands */
 
-    struct field_lengths last_fields; /* of the whole rows so far; see table_looks_cut */
+    struct field_lengths last_fields; /* add every whole row's; see table_looks_cut */
 };
 
 /* If the line is a header with this column, under any delimiter, splits it and starts a table. */
@@ -72,12 +72,6 @@ enum row_shape {
 };
 
 enum row_shape table_row_shape(const struct table_reader *table);
-
-/* Call for every whole row. */
-static inline void table_note_last_field(struct table_reader *table, size_t length)
-{
-    field_lengths_add(&table->last_fields, length);
-}
 
 /* For a whole row without a line end: whether its last field is shorter than all before it were. */
 bool table_looks_cut(const struct table_reader *table);

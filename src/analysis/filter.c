@@ -65,10 +65,11 @@ static bool add_condition(struct filter *filter, struct text name, struct text *
         !records_have(&run->records, condition.quantity))
         return fail(err, "%s is no quantity here; to choose a time, zoom", excerpt(name).text);
     enum unit unit = quantity_info(condition.quantity)->unit;
+    const char *limit_start = cursor->ptr;
     if (!eat_limit(cursor, unit, &condition.limit))
         return fail(err, "%.*s needs %s", TEXT_ARG(name), unit_example(unit));
     filter->has_bare_time |=
-        unit == UNIT_SECONDS && condition.limit != 0 && !is_letter(cursor->ptr[-1]);
+        is_bare_time(text_between(limit_start, cursor->ptr), unit, condition.limit);
     if (filter->condition_count == FILTER_CONDITIONS_MAX)
         return fail(err, "more than %d conditions", FILTER_CONDITIONS_MAX);
     filter->conditions[filter->condition_count++] = condition;

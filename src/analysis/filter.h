@@ -21,7 +21,7 @@ struct filter {
     bool *tags;           /* by number: the causes and collectors that are named; or NULL */
     struct condition conditions[FILTER_CONDITIONS_MAX];
     size_t condition_count;
-    bool has_bare_time; /* not 0 and without a unit: seconds, which may not be what was meant */
+    bool has_bare_time;
 };
 
 /* Free the filter whether or not this succeeds. */

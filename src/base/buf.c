@@ -54,6 +54,21 @@ void buf_printf(struct buf *buf, const char *format, ...)
     va_end(args);
 }
 
+void buf_add_fixed(struct buf *buf, uint64_t value, int decimals)
+{
+    char digits[32];
+    char *end = digits + sizeof digits;
+    char *at = end;
+    for (; decimals > 0 && value % 10 == 0; decimals--)
+        value /= 10;
+    for (int place = 0; value || place <= decimals; place++, value /= 10) {
+        if (place == decimals && place > 0)
+            *--at = '.';
+        *--at = (char)('0' + value % 10);
+    }
+    buf_add(buf, text_between(at, end));
+}
+
 void buf_separate(struct buf *buf, const char *separator)
 {
     if (buf->len)

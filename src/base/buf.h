@@ -3,6 +3,7 @@
 #define GCPLOT_BASE_BUF_H
 
 #include <stdarg.h>
+#include <stdint.h>
 
 #include "base/text.h"
 
@@ -20,6 +21,9 @@ void buf_puts(struct buf *buf, const char *string);
 void buf_putc(struct buf *buf, char c);
 PRINTF_LIKE(2) void buf_printf(struct buf *buf, const char *format, ...);
 VPRINTF_LIKE(2) void buf_vprintf(struct buf *buf, const char *format, va_list args);
+
+/* value / 10^decimals, of up to 19, without trailing zeros. Many times faster than printf. */
+void buf_add_fixed(struct buf *buf, uint64_t value, int decimals);
 
 /* Appends separator unless the buffer is empty. */
 void buf_separate(struct buf *buf, const char *separator);

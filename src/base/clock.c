@@ -60,21 +60,6 @@ static int64_t eat_fraction_ns(struct text *cursor)
     return (int64_t)(digits * powers_of_ten[DECIMALS - count]);
 }
 
-/* Such as "09:26:55": numbers of two digits, with a separator between them. */
-static inline bool eat_pairs(struct text *cursor, size_t count, char separator, int *values)
-{
-    if (cursor->len < 3 * count - 1)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        const char *pair = cursor->ptr + 3 * i;
-        if (!is_digit(pair[0]) || !is_digit(pair[1]) || (i && pair[-1] != separator))
-            return false;
-        values[i] = (pair[0] - '0') * 10 + (pair[1] - '0');
-    }
-    text_advance(cursor, 3 * count - 1);
-    return true;
-}
-
 static void eat_zone(struct text *cursor, struct civil_time *time)
 {
     struct text rest = *cursor;
@@ -100,16 +85,17 @@ static void eat_zone(struct text *cursor, struct civil_time *time)
 /* Every line of a log may come here. Flattened, it keeps its cursor in registers. */
 __attribute__((flatten)) bool eat_civil_time(struct text *cursor, struct civil_time *time)
 {
-    enum { HOUR, MINUTE, SECOND, PARTS };
     struct text rest = *cursor;
     struct civil_time read = {0};
-    int parts[PARTS];
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
     eat_date(&rest, &read);
-    if (!eat_pairs(&rest, PARTS, ':', parts) || parts[HOUR] > 23 || parts[MINUTE] > 59 ||
-        parts[SECOND] > 60)
+    if (!eat_digits(&rest, 2, &hour) || !eat_char(&rest, ':') || !eat_digits(&rest, 2, &minute) ||
+        !eat_char(&rest, ':') || !eat_digits(&rest, 2, &second) || hour > 23 || minute > 59 ||
+        second > 60)
         return false;
-    int seconds = (parts[HOUR] * 60 + parts[MINUTE]) * 60 + parts[SECOND];
-    read.time_of_day_ns = seconds * NS_PER_S + eat_fraction_ns(&rest);
+    read.time_of_day_ns = ((hour * 60 + minute) * 60 + second) * NS_PER_S + eat_fraction_ns(&rest);
     eat_zone(&rest, &read);
     *time = read;
     *cursor = rest;

@@ -60,9 +60,9 @@ bool text_contains_nocase(struct text text, const char *literal)
     return false;
 }
 
-struct text text_whole_lines(struct text text)
+struct text text_through_last(struct text text, char byte)
 {
-    while (text.len && text.ptr[text.len - 1] != '\n')
+    while (text.len && text.ptr[text.len - 1] != byte)
         text.len--;
     return text;
 }
@@ -70,7 +70,7 @@ struct text text_whole_lines(struct text text)
 struct text text_last_line(struct text lines)
 {
     struct text unended = text_head(lines, lines.len - 1);
-    return text_drop(unended, text_whole_lines(unended).len);
+    return text_drop(unended, text_through_last(unended, '\n').len);
 }
 
 char *text_copy(struct text text)

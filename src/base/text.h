@@ -165,8 +165,8 @@ static inline struct text text_trim(struct text text)
     return text;
 }
 
-/* The lines up to and including the last LF. */
-struct text text_whole_lines(struct text text);
+/* Up to and including the last such byte; empty if there is none. */
+struct text text_through_last(struct text text, char byte);
 
 /* Of lines that end in LF: the last, without its LF. */
 struct text text_last_line(struct text lines);

@@ -37,6 +37,12 @@ struct label format_plural(double count, const char *noun);
  */
 bool parse_value(struct text text, enum unit unit, double *value);
 
+/* Of what parse_value has read: a time other than 0 without a unit, so perhaps not of seconds. */
+static inline bool is_bare_time(struct text text, enum unit unit, double value)
+{
+    return unit == UNIT_SECONDS && value != 0 && !is_letter(text.ptr[text.len - 1]);
+}
+
 /* What parse_value accepts, for a message: "a time such as 10ms". */
 const char *unit_example(enum unit unit);
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/buf.h"
+#include "base/descriptor.h"
 #include "base/mem.h"
 
 /* Cuts what a failed write added off the end of a file, unless someone else has written since. */
@@ -28,18 +28,11 @@ bool write_all(int fd, struct text bytes)
     struct stat before;
     if (fstat(fd, &before) != 0)
         return false;
-    for (struct text rest = bytes; rest.len;) {
-        ssize_t count = write(fd, rest.ptr, rest.len);
-        if (count >= 0) {
-            rest = text_drop(rest, (size_t)count);
-        } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            take_back(fd, before.st_size, bytes.len - rest.len);
-            return false;
-        }
-    }
-    return true;
+    struct text rest = bytes;
+    bool written = fd_write_off(fd, &rest);
+    if (!written)
+        take_back(fd, before.st_size, bytes.len - rest.len);
+    return written;
 }
 
 /* Closes fd, and leaves the first failure in errno. */

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "record/descriptor.h"
+#include "base/descriptor.h"
 
 /* Numbered as in proc(5). */
 enum stat_field { STAT_STATE = 3, STAT_THREADS = 20, STAT_START_TICKS = 22 };

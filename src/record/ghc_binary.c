@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/mem.h"
 #include "base/number.h"
-#include "record/descriptor.h"
 
 /* Whether some C string ends with the name. Linkers merge names that end alike. */
 static bool has_name(struct text bytes, const char *name)

@@ -8,10 +8,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/mem.h"
 #include "base/utf8.h"
 #include "model/words.h"
-#include "record/descriptor.h"
 #include "report/csv.h"
 
 #define VERSION_WORD "#gcplot-csv"

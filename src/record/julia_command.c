@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
+#include "base/descriptor.h"
 #include "base/mem.h"
-#include "record/descriptor.h"
 #include "record/scratch.h"
 
 static const unsigned char gcplot_hook_jl[] = {

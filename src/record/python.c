@@ -4,9 +4,9 @@
  */
 #include <stdlib.h>
 
+#include "base/descriptor.h"
 #include "base/mem.h"
 #include "record/descendant.h"
-#include "record/descriptor.h"
 #include "record/recorder.h"
 #include "record/scratch.h"
 #include "record/spool.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/mem.h"
-#include "record/descriptor.h"
 #include "record/recorder.h"
 #include "record/scratch.h"
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "record/descriptor.h"
+#include "base/descriptor.h"
 
 static char *create_in(const char *parent)
 {

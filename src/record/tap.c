@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "record/descriptor.h"
+#include "base/descriptor.h"
 
 /* How long an unfinished line is held: a prompt must show, but a log line may take two writes. */
 #define PROMPT_WAIT_NS (20 * NS_PER_MS)

@@ -31,22 +31,6 @@ void csv_add_text(struct buf *out, const char *text)
     add_text(out, text_of(text));
 }
 
-/* value / 10^decimals, without trailing zeros. printf would take most of an export's time. */
-static void add_fixed(struct buf *out, uint64_t value, int decimals)
-{
-    char digits[32];
-    char *end = digits + sizeof digits;
-    char *at = end;
-    for (; decimals > 0 && value % 10 == 0; decimals--)
-        value /= 10;
-    for (int place = 0; value || place <= decimals; place++, value /= 10) {
-        if (place == decimals && place > 0)
-            *--at = '.';
-        *--at = (char)('0' + value % 10);
-    }
-    buf_add(out, text_between(at, end));
-}
-
 void csv_add_collection_names(struct buf *out)
 {
     buf_puts(out, "generation,elapsed,cause,collector");
@@ -63,7 +47,7 @@ void csv_add_collection(struct buf *out, const struct collection *collection, en
     if (collection->start_ns != TIME_NONE) {
         int64_t elapsed_ns = collection->start_ns - origin_ns;
         buf_puts(out, elapsed_ns < 0 ? "-" : "");
-        add_fixed(out, (uint64_t)imaxabs(elapsed_ns), 9);
+        buf_add_fixed(out, (uint64_t)imaxabs(elapsed_ns), 9);
     }
     buf_putc(out, ',');
     add_text(out, collection->cause);
@@ -72,8 +56,8 @@ void csv_add_collection(struct buf *out, const struct collection *collection, en
     for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
         buf_putc(out, ',');
         if (collection_has(collection, quantity)) {
-            add_fixed(out, collection->values[quantity],
-                      quantity_info(quantity)->unit == UNIT_SECONDS ? 9 : 0);
+            buf_add_fixed(out, collection->values[quantity],
+                          quantity_info(quantity)->unit == UNIT_SECONDS ? 9 : 0);
         }
     }
 }
@@ -111,7 +95,7 @@ static void add_caveats(struct buf *out, const struct run *run)
 {
     buf_printf(out, ",%d,%s,", run->generation_count, run->sampled ? "true" : "false");
     if (run->resolution_ns)
-        add_fixed(out, run->resolution_ns, 9);
+        buf_add_fixed(out, run->resolution_ns, 9);
     buf_putc(out, ',');
     run_flags_write(out, run);
     buf_putc(out, '\n');
@@ -129,7 +113,7 @@ static void add_run(struct buf *out, const struct run *run, size_t index)
         if (origin_ns == TIME_NONE)
             origin_ns = collection.start_ns;
         buf_add(out, buf_text(&identity));
-        add_fixed(out, row + 1, 0);
+        buf_add_fixed(out, row + 1, 0);
         buf_putc(out, ',');
         csv_add_time(out, &run->clock, collection.start_ns);
         buf_putc(out, ',');

@@ -1,8 +1,8 @@
 """When the browser opens at all, how it draws, and what it leaves behind."""
-import sys
 import os
 import re
 import signal
+import sys
 
 import pytest
 from harness import SAMPLES

@@ -67,8 +67,7 @@ static bool parse_limit(struct rule *rule, struct text value, bool relative_allo
     /* "gc_share > 15" could never be broken. */
     if (is_signed == rule->relative && parse_value(value, unit, &rule->limit) &&
         (unit != UNIT_RATIO || is_percentage || rule->limit <= 1)) {
-        rule->is_bare_time =
-            unit == UNIT_SECONDS && rule->limit != 0 && !is_letter(value.ptr[value.len - 1]);
+        rule->is_bare_time = is_bare_time(value, unit, rule->limit);
         return true;
     }
     return fail(err, "--fail-if '%s': expected %s%s, found %s", rule->text,

@@ -13,7 +13,7 @@ struct rule {
     bool or_equal;
     bool relative; /* the limit is on the change from a base: 0.1 for "+10%" */
     double limit;
-    bool is_bare_time; /* not 0 and without a unit: seconds, which may not be what was meant */
+    bool is_bare_time;
 };
 
 bool rule_parse(struct rule *rule, const char *text, bool relative_allowed, struct error *err);

@@ -53,13 +53,13 @@ struct comparison {
     size_t difference_count;
 };
 
-/* NULL unless both sides have the metric. */
 /* Whether some execution on either side has several processes, whose wall is then their sum. */
 static inline bool comparison_pools(const struct comparison *comparison)
 {
     return comparison->base->pools.count || comparison->new->pools.count;
 }
 
+/* NULL unless both sides have the metric. */
 const struct difference *comparison_find(const struct comparison *comparison, struct metric metric);
 
 /* Whether the wait for threads to stop is so long that pauses alone would mislead. */

@@ -1,21 +1,26 @@
-#include "record/descriptor.h"
+#include "base/descriptor.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
-bool fd_write(int fd, struct text bytes)
+bool fd_write_off(int fd, struct text *bytes)
 {
-    while (bytes.len) {
-        ssize_t count = write(fd, bytes.ptr, bytes.len);
+    while (bytes->len) {
+        ssize_t count = write(fd, bytes->ptr, bytes->len);
         if (count >= 0)
-            bytes = text_drop(bytes, (size_t)count);
+            *bytes = text_drop(*bytes, (size_t)count);
         else if (errno == EAGAIN)
             poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
         else if (errno != EINTR)
             return false;
     }
     return true;
+}
+
+bool fd_write(int fd, struct text bytes)
+{
+    return fd_write_off(fd, &bytes);
 }
 
 enum fd_read_result fd_read(int fd, struct buf *into)

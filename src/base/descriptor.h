@@ -1,6 +1,6 @@
 /* Whole writes, and reads that never wait. */
-#ifndef GCPLOT_RECORD_DESCRIPTOR_H
-#define GCPLOT_RECORD_DESCRIPTOR_H
+#ifndef GCPLOT_BASE_DESCRIPTOR_H
+#define GCPLOT_BASE_DESCRIPTOR_H
 
 #include "base/buf.h"
 
@@ -8,6 +8,9 @@ enum { NO_FD = -1 };
 
 /* On failure errno says why. */
 bool fd_write(int fd, struct text bytes);
+
+/* The same, and leaves in *bytes what a failure kept back. */
+bool fd_write_off(int fd, struct text *bytes);
 
 enum fd_read_result { FD_READ, FD_EMPTY, FD_ENDED };
 
