@@ -72,9 +72,10 @@ SetOption("num_jobs", os.cpu_count() or 1)
 out = "build" if env["mode"] == "release" else f"build/{env['mode']}"
 compile_flags, instrumentation = MODES[env["mode"]]
 env.SConsignFile(f"{out}/.sconsign")
+users_flags = shlex.split(env["CFLAGS"])
+checks = [*WARNINGS, *(["-Werror"] if env["werror"] else [])]
 env.Replace(
-    CFLAGS=["-std=c11", "-pthread", *compile_flags, *instrumentation, *WARNINGS,
-            *(["-Werror"] if env["werror"] else []), *shlex.split(env["CFLAGS"])],
+    CFLAGS=["-std=c11", "-pthread", *compile_flags, *instrumentation, *checks, *users_flags],
     CPPFLAGS=shlex.split(env["CPPFLAGS"]),
     LINKFLAGS=["-pthread", *instrumentation, *shlex.split(env["LDFLAGS"])],
     CPPDEFINES=[("_XOPEN_SOURCE", 700), ("_FILE_OFFSET_BITS", 64)],
@@ -90,9 +91,9 @@ def require(target_env, libraries):
     only_files = COMMAND_LINE_TARGETS and set(COMMAND_LINE_TARGETS) <= {"dist", "uninstall"}
     if GetOption("help") or GetOption("clean") or only_files:
         return
-    # SCons's own probes do not pass our warnings.
-    probe_env = target_env.Clone(CFLAGS=[*target_env["CFLAGS"], "-w"])
-    configure = Configure(probe_env, conf_dir=f"{out}/configure", log_file=f"{out}/configure.log")
+    # SCons's own trial programs do not pass our warnings.
+    trial_env = target_env.Clone(CFLAGS=[*target_env["CFLAGS"], "-w"])
+    configure = Configure(trial_env, conf_dir=f"{out}/configure", log_file=f"{out}/configure.log")
     missing = [entry for entry in libraries
                if not configure.CheckLibWithHeader(entry[0], ["stdarg.h", "stddef.h", "setjmp.h",
                                                               "stdint.h", entry[1]], "c")]
@@ -102,7 +103,7 @@ def require(target_env, libraries):
                  f"  on Debian or Ubuntu: {' '.join(entry[2] for entry in missing)}\n"
                  f"  on Fedora: {' '.join(entry[3] for entry in missing)}\n"
                  f"The compiler's own words are in {out}/configure.log.")
-    target_env.Replace(LIBS=probe_env["LIBS"])
+    target_env.Replace(LIBS=trial_env["LIBS"])
 
 
 def flags_of(source):
@@ -123,11 +124,24 @@ def embed(target, source, env):
             print(*(f"{byte}," for byte in line), sep="", file=array)
 
 
+def probe():
+    """Runs inside a Python, on whichever libc that has: so it is never instrumented, is linked
+    against nothing, and avoids the large-file names that only newer glibcs have."""
+    flags = ["-O2", *users_flags, "-fPIC", "-fvisibility=hidden"]
+    unbound = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-nostdlib", "-s"]
+    probe_env = env.Clone(CFLAGS=["-std=c11", *checks, *flags], CPPDEFINES=[("_XOPEN_SOURCE", 700)],
+                          LINKFLAGS=[*flags, "-shared", *unbound], LIBS=[])
+    return probe_env.Program(f"{out}/probe.so", [
+        probe_env.Object(f"{out}/obj/{source.path[:-2]}.o", source) for source in PROBE_SOURCES])
+
+
 require(env, LIBRARIES)
-for hook in Glob("src/record/hooks/*.py") + Glob("src/record/hooks/*.jl"):
+PROBE_SOURCES = Glob("src/record/hooks/*.c")
+for hook in [*Glob("src/record/hooks/*.py"), *Glob("src/record/hooks/*.jl"), *probe()]:
     env.Command(f"{out}/generated/{hook.name}.inc", hook, Action(embed, "embed $SOURCE"))
 FOLDERS = ["src/*", "src/*/*", "plot", "parsers", "parsers/*"]
-sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")), key=str)
+sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")
+                  if source not in PROBE_SOURCES), key=str)
 main = File("src/cli/main.c")
 loader = File("parsers/input/libarchive.c")
 loader_env = env.Clone()

@@ -1,15 +1,33 @@
 """Runs gcplot record, saving to gcplot.stats in a test's own folder."""
 import contextlib
 import csv
+import json
 import os
 import signal
 import subprocess
+import sys
 import time
 
 from harness import GCPLOT, environment, runs
 
 SAVED = "gcplot.stats"
 REPORT = ["--format", "json", "-o", "report.json"]
+PYTHON = os.environ.get("GCPLOT_PYTHON", sys.executable)
+VERSION, HAS_GIL = json.loads(subprocess.check_output([PYTHON, "-c", """
+import json, sys
+print(json.dumps([sys.version_info[:3], "t" not in sys.abiflags]))"""]))
+CYCLES = """
+import gc, os, sys, time
+def cycles(count):
+    for _ in range(count):
+        loop = []
+        loop.append(loop)
+    gc.collect(0)
+"""
+
+
+def python(code, *switches):
+    return [PYTHON, *switches, "-c", CYCLES + code]
 
 
 def record(folder, *command, options=(), status=0, env=None, stdin=b""):

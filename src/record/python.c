@@ -2,6 +2,7 @@
  * Records CPython through a sitecustomize on PYTHONPATH, which every Python that the command
  * starts will load. They all append to one file, the spool.
  */
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "base/descriptor.h"
@@ -17,6 +18,14 @@ static const unsigned char sitecustomize_py[] = {
 
 static const unsigned char gcplot_hook_py[] = {
 #include "gcplot_hook.py.inc"
+};
+
+static const unsigned char gcplot_fallback_py[] = {
+#include "gcplot_fallback.py.inc"
+};
+
+static const unsigned char probe_so[] = {
+#include "probe.so.inc"
 };
 
 struct interpreter {
@@ -54,11 +63,15 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
         *comma = ' ';
     bool ready = scratch_put(folder, "sitecustomize.py", EMBEDDED(sitecustomize_py), err) &&
                  scratch_put(folder, "gcplot_hook.py", EMBEDDED(gcplot_hook_py), err) &&
+                 scratch_put(folder, "gcplot_fallback.py", EMBEDDED(gcplot_fallback_py), err) &&
+                 scratch_put(folder, "probe.so", EMBEDDED(probe_so), err) &&
                  scratch_put(folder, "settings", text_of(settings), err) &&
                  scratch_put(folder, "spool", text_of(""), err);
     free(settings);
     state->execution = execution;
     state->spool_fd = scratch_open(folder, "spool");
+    /* By this lock, hooks/probe.c knows that its lines are still wanted. */
+    fcntl(state->spool_fd, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_whence = SEEK_SET});
     /* An empty entry would stand for the current folder. */
     const char *path = getenv("PYTHONPATH");
     execution->variable =

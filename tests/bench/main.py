@@ -140,9 +140,10 @@ class Benchmark:
 
     def record(self, python: str) -> None:
         version = output_of(python, "--version").strip()
-        for name, ratios in overhead.measure(python, self.scratch, 4 * self.rounds).items():
-            low, median, high = (ratio - 1 for ratio in ratios)
+        for name, cost in overhead.measure(python, self.scratch, 4 * self.rounds).items():
+            low, median, high = (ratio - 1 for ratio in cost.cpu_ratios)
             print_row(version, name, f"{median:+.1%}", f"{low:+.1%} to {high:+.1%}",
+                      f"{cost.gc_share:.1%}",
                       verdict(f"at most {OVERHEAD_TARGET:.0%}", median <= OVERHEAD_TARGET))
 
 
@@ -198,7 +199,7 @@ def main() -> int:
                           "Memory / input")
             for_each(jobs, benchmark.scale)
         if "record" in tables:
-            print_heading("Recording", "Interpreter", "Command", "CPU time", "Middle half",
+            print_heading("Recording", "Interpreter", "Command", "CPU time", "Middle half", "GC share",
                           "Result")
             for python in arguments.python or [sys.executable]:
                 benchmark.record(python)

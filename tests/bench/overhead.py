@@ -1,16 +1,27 @@
 """What gcplot record costs a Python program that does little but make cycles."""
+import json
 import os
 import signal
 import statistics
 import subprocess
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from tools import ENVIRONMENT, GCPLOT, HERE, Command, find
+from tools import ENVIRONMENT, GCPLOT, HERE, Command, find, output_of
 
 TURN_S = 0.04
-VARIANTS = {"record": [], "record --no-object-counts": ["--no-object-counts"]}
+WITHOUT_PROBE = ["sh", "-c", 'rm "${PYTHONPATH%%:*}/probe.so" && exec "$@"', "sh"]
+VARIANTS = {"record": ["--"],
+            "record --no-object-counts": ["--no-object-counts", "--"],
+            "record, with the fallback": ["--", *WITHOUT_PROBE]}
+
+
+@dataclass
+class Overhead:
+    cpu_ratios: list[float]  # the quartiles, over the bare program's time
+    gc_share: float  # as reported, which shows how far recording bends what it measures
 
 
 def cpu_times_s(commands: Sequence[Command], first: int) -> list[float]:
@@ -53,11 +64,20 @@ def take_turn(process: subprocess.Popen[bytes]) -> float | None:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(python: str, scratch: Path, rounds: int) -> dict[str, list[float]]:
-    """For each variant, the quartiles of its CPU time over the bare program's."""
+def reported_gc_share(command: Command, saved: Path) -> float:
+    """Of an undisturbed run, since waiting for a turn would count as a pause."""
+    output_of(*command)
+    (run,) = json.loads(output_of(GCPLOT, "report", "--format", "json", saved))["runs"]
+    return float(run["metrics"]["gc_share"])
+
+
+def measure(python: str, scratch: Path, rounds: int) -> dict[str, Overhead]:
     bare: Command = [find(python), HERE / "programs/service.py", "--requests", "8000"]
-    recorded = [[GCPLOT, "record", *options, "-s", scratch / f"{index}.stats", "--", *bare]
-                for index, options in enumerate(VARIANTS.values())]
+    files = [scratch / f"{index}.stats" for index in range(len(VARIANTS))]
+    recorded: list[Command] = [[GCPLOT, "record", "-s", saved, *words, *bare]
+                               for saved, words in zip(files, VARIANTS.values())]
     times_s = [cpu_times_s([bare, *recorded], first) for first in range(rounds)]
-    return {name: statistics.quantiles([each[index] / each[0] for each in times_s])
-            for index, name in enumerate(VARIANTS, 1)}
+    shares = [list(map(reported_gc_share, recorded, files)) for _ in range(rounds)]
+    return {name: Overhead(statistics.quantiles([each[index + 1] / each[0] for each in times_s]),
+                           statistics.median(each[index] for each in shares))
+            for index, name in enumerate(VARIANTS)}

@@ -9,45 +9,8 @@ import sys
 import pytest
 
 from harness import GCPLOT, environment, gcplot
-from recording import REPORT, SAVED, record, recording, saved_rows, saved_runs, wait_until
-
-PYTHON = sys.executable
-CYCLES = """
-import gc, os, sys, time
-def cycles(count):
-    for _ in range(count):
-        loop = []
-        loop.append(loop)
-"""
-
-
-def python(code, *switches):
-    return [PYTHON, *switches, "-c", CYCLES + code]
-
-
-def test_counts_are_the_interpreters_own_and_leave_out_the_exit(tmp_path):
-    done = record(tmp_path, *python("""
-import json
-gc.disable()
-gc.collect()
-before = gc.get_stats()
-gc.enable()
-cycles(100000)
-gc.disable()
-print(json.dumps([os.getpid(), [[new[key] - old[key] for key in ("collections", "collected")]
-                                for old, new in zip(before, gc.get_stats())]]))
-gc.enable()
-"""))
-    pid, generations = json.loads(done.stdout)
-    (run,) = saved_runs(tmp_path)
-    assert (run["runtime"], run["pid"], run["partial"]) == ("cpython", pid, [])
-    rows = saved_rows(tmp_path)
-    rows = rows[[row["generation"] for row in rows].index("gen2") + 1:]
-    for number, expected in enumerate(generations):
-        own = [int(row["collected"]) for row in rows if row["generation"] == f"gen{number}"]
-        assert [len(own), sum(own)] == expected
-    assert all(int(row["examined"]) >= int(row["collected"]) for row in rows)
-    assert all(int(row["heap"]) > 1 << 20 and float(row["pause"]) > 0 for row in rows)
+from recording import (CYCLES, PYTHON, REPORT, SAVED, VERSION, python, record, recording,
+                       saved_rows, saved_runs, wait_until)
 
 
 def test_wall_covers_a_sleep_after_the_last_collection(tmp_path):
@@ -89,12 +52,6 @@ def test_a_threshold_that_the_program_replaces_is_pointed_out(tmp_path):
 def test_a_bad_threshold_is_refused_before_anything_runs(tmp_path, threshold):
     done = record(tmp_path, *python("print(1)"), options=["--gc-threshold", threshold], status=2)
     assert done.stdout == "" and "--gc-threshold" in done.stderr
-
-
-def test_object_counts_can_be_left_out(tmp_path):
-    record(tmp_path, *python("cycles(10000)"), options=["--no-object-counts"])
-    metrics = saved_runs(tmp_path)[0]["metrics"]
-    assert "examined.total" not in metrics and metrics["collected.total"] > 0
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
@@ -143,73 +100,6 @@ def test_the_programs_own_path_and_sitecustomize_are_kept(tmp_path):
     assert bare.stdout.startswith("customised\n1 ")
 
 
-def test_closed_descriptors_are_not_written_to(tmp_path):
-    record(tmp_path, *python("os.closerange(3, 1024); own = open('own', 'w'); cycles(50000)"))
-    assert (tmp_path / "own").read_text() == ""
-    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
-
-
-def test_descriptors_that_the_program_took_over_are_left_alone(tmp_path):
-    (tmp_path / "own").write_text("1 1 1 1 1 1 1\n")
-    record(tmp_path, *python("""
-own = os.open("own", os.O_RDWR)
-for number in range(own + 1, 250):
-    os.dup2(own, number)
-cycles(50000)
-"""))
-    assert (tmp_path / "own").read_text() == "1 1 1 1 1 1 1\n"
-    found = saved_runs(tmp_path)[0]["metrics"]
-    assert found["collected.total"] > 45000 and found["heap.min"] > 1e6
-
-
-@pytest.mark.parametrize("change", ["os.close(201)", "os.dup2(own, 201)"])
-def test_memory_that_cannot_be_read_is_absent(tmp_path, change):
-    (tmp_path / "own").write_text("900000 900000 1\n")
-    record(tmp_path, *python(f"own = os.open('own', 0); cycles(5000); {change}; cycles(5000)"))
-    heaps = [row["heap"] for row in saved_rows(tmp_path)]
-    assert 1e6 < int(heaps[0]) < 1e8 and heaps[-1] == ""
-    assert "heap.max" in saved_runs(tmp_path)[0]["partial"]
-
-
-def test_a_process_that_outlives_the_recording_stops_writing(tmp_path):
-    (tmp_path / "daemon.py").write_text("""
-import gc, os
-open("started", "w")
-open("release").read()
-sizes = []
-for _ in range(600):
-    gc.collect(0)
-    sizes.append(os.fstat(200).st_size)
-open("answer", "w").write(str(sizes[-1] - sizes[300]))
-""")
-    os.mkfifo(tmp_path / "release")
-    try:
-        record(tmp_path, "sh", "-c", f"{sys.executable} daemon.py >/dev/null 2>&1 & "
-                                     "until [ -e started ]; do sleep 0.1; done")
-    finally:
-        (tmp_path / "release").write_text("")
-    wait_until(lambda: (tmp_path / "answer").exists() and (tmp_path / "answer").read_text())
-    assert (tmp_path / "answer").read_text() == "0"
-
-
-def test_a_forked_child_reports_its_own_memory(tmp_path):
-    record(tmp_path, *python("""
-if os.fork() == 0:
-    ballast = b"x" * 100_000_000
-    cycles(5000)
-    os._exit(0)
-os.wait()
-cycles(5000)
-"""))
-    parent, child = (run["metrics"]["heap.max"] for run in saved_runs(tmp_path))
-    assert child - parent == pytest.approx(100e6, abs=15e6)
-
-
-def test_losing_the_callback_makes_the_figures_partial(tmp_path):
-    record(tmp_path, *python("cycles(10000); gc.callbacks.clear(); cycles(10000)"))
-    assert "collections" in saved_runs(tmp_path)[0]["partial"]
-
-
 @pytest.mark.parametrize("switch", ["-I", "-E", "-uS"])
 def test_an_isolated_interpreter_runs_and_is_explained(tmp_path, switch):
     done = record(tmp_path, *python("print('ran')", switch), status=2)
@@ -237,7 +127,8 @@ def test_rows_are_saved_as_they_come_and_signals_are_passed_on(tmp_path, number)
     with recording(tmp_path, *python("gc.collect(); time.sleep(600)")) as process:
         wait_until(lambda: any(row["generation"] == "gen2" for row in saved_rows(tmp_path)))
         process.send_signal(number)
-        assert process.wait(60) == 128 + number
+        exits_by_itself = number == signal.SIGINT and VERSION < [3, 8]
+        assert process.wait(60) == (1 if exits_by_itself else 128 + number)
     (run,) = json.loads((tmp_path / "report.json").read_text())["runs"]
     assert run["metrics"]["gen2.collections"] == 1
 
@@ -263,59 +154,7 @@ sys.exit(40 + len(seen))
     os.close(terminal)
 
 
-def test_what_a_signal_handler_raises_during_a_collection_reaches_the_program(tmp_path):
-    done = record(tmp_path, *python("""
-import signal
-def expire(*_):
-    raise TimeoutError
-signal.signal(signal.SIGALRM, expire)
-heap = [[] for _ in range(300000)]
-caught = 0
-for _ in range(10):
-    try:
-        signal.setitimer(signal.ITIMER_REAL, 0.002)
-        gc.collect()
-        time.sleep(1)
-    except TimeoutError:
-        caught += 1
-print(caught)
-"""))
-    assert (done.stdout, done.own_stderr) == ("10\n", "")
-
-
-def test_threads_collect_as_often_as_without_gcplot(tmp_path):
-    command = python("""
-import threading
-threads = [threading.Thread(target=cycles, args=(500000,)) for _ in range(4)]
-[thread.start() for thread in threads], [thread.join() for thread in threads]
-print(gc.get_stats()[0]["collections"])
-""")
-    assert int(record(tmp_path, *command).stdout) == pytest.approx(
-        int(subprocess.check_output(command)), rel=0.05)
-
-
-@pytest.mark.parametrize("closes_all", [False, True])
-def test_running_out_of_descriptors_loses_nothing_unnoticed(tmp_path, closes_all):
-    done = record(tmp_path, *python(f"""
-import resource
-gc.collect()
-os.closerange(3, {1024 if closes_all else 3})
-usual = resource.getrlimit(resource.RLIMIT_NOFILE)
-resource.setrlimit(resource.RLIMIT_NOFILE, (3, usual[1]))
-cycles(10000)
-resource.setrlimit(resource.RLIMIT_NOFILE, usual)
-"""))
-    (run,) = saved_runs(tmp_path)
-    assert done.own_stderr == "" and ("collections" in run["partial"]) == closes_all
-    assert (run["metrics"]["collected.total"] > 9000) != closes_all
-
-
-def test_an_interpreter_without_ctypes_is_recorded_too(tmp_path):
-    (tmp_path / "_ctypes.py").write_text("raise ImportError")
-    record(tmp_path, *python("cycles(50000)"), env={"PYTHONPATH": str(tmp_path)})
-    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
-
-
+@pytest.mark.skipif(VERSION < [3, 7], reason="a fork is only noticed once it collects")
 def test_a_process_left_in_the_background_is_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "release")
     try:

@@ -9,10 +9,11 @@ def _start():
     try:
         if sys.version_info >= (3, 6):
             import gcplot_hook
-            del sys.modules["gcplot_hook"]  # an enclosing recording has one of its own
             gcplot_hook.install(folder)
     except Exception:  # the program runs whether or not it can be recorded
         pass
+    for name in ("gcplot_hook", "gcplot_fallback"):  # an enclosing recording has its own
+        sys.modules.pop(name, None)
     sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
 
     # This file hides any other sitecustomize, which must still run.

@@ -1,0 +1,55 @@
+#include "record/hooks/kept_file.h"
+
+#include <fcntl.h>
+#include <stdbool.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Out of the way of the numbers that programs choose or expect. */
+enum { FIRST_KEPT_FD = 200 };
+
+static bool is_still_ours(const struct kept_file *file)
+{
+    struct stat status;
+    return file->opener != 0 && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+           status.st_ino == file->inode;
+}
+
+int kept_file_borrow(struct kept_file *file)
+{
+    if (is_still_ours(file))
+        return file->fd;
+    file->opener = 0;
+    struct stat status;
+    int fd = open(file->path, file->flags | O_CLOEXEC);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return fd;
+    file->fd = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_KEPT_FD);
+    if (file->fd < 0)
+        return fd;
+    close(fd);
+    file->opener = getpid();
+    file->device = status.st_dev;
+    file->inode = status.st_ino;
+    return file->fd;
+}
+
+void kept_file_give_back(const struct kept_file *file, int fd)
+{
+    if (file->opener == 0)
+        close(fd);
+}
+
+void kept_file_open(struct kept_file *file)
+{
+    int fd = kept_file_borrow(file);
+    if (fd >= 0)
+        kept_file_give_back(file, fd);
+}
+
+void kept_file_release(struct kept_file *file)
+{
+    if (is_still_ours(file))
+        close(file->fd);
+    file->opener = 0;
+}

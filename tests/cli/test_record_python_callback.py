@@ -1,0 +1,274 @@
+"""What the callback inside Python measures and withstands: the probe, and its fallback alike."""
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+import recording
+from harness import GCPLOT, runs
+from recording import CYCLES, HAS_GIL, PYTHON, VERSION, python, saved_rows, saved_runs, wait_until
+
+WITHOUT_PROBE = ["sh", "-c", 'rm "${PYTHONPATH%%:*}/probe.so" && exec "$@"', "sh"]
+IS_INCREMENTAL = [3, 14] <= VERSION < [3, 14, 5] and HAS_GIL
+HAS_KNOWN_LAYOUT = [3, 8] <= VERSION < [3, 14] and HAS_GIL
+
+
+@pytest.fixture(params=[[], WITHOUT_PROBE], ids=["probe", "fallback"])
+def record(request):
+    return lambda folder, *command, **more: recording.record(folder, *request.param, *command,
+                                                             **more)
+
+
+def partial_of(run):
+    """Beyond what an incremental collector never tells."""
+    untold = r"examined|surviv|efficiency|object_" if IS_INCREMENTAL else "^$"
+    return [name for name in run["partial"] if not re.search(untold, name)]
+
+
+def test_the_probe_is_used_where_it_can_be_loaded(tmp_path):
+    command = python("print(gc.callbacks)")
+    assert "gcplot_probe" in recording.record(tmp_path, *command).stdout
+    assert "gcplot_probe" not in recording.record(tmp_path, *WITHOUT_PROBE, *command).stdout
+
+
+def test_counts_are_the_interpreters_own_and_leave_out_the_exit(record, tmp_path):
+    done = record(tmp_path, *python("""
+import json
+gc.disable()
+gc.collect()
+before = gc.get_stats()
+gc.enable()
+cycles(100000)
+gc.disable()
+print(json.dumps([os.getpid(), [[new[key] - old[key] for key in ("collections", "collected")]
+                                for old, new in zip(before, gc.get_stats())]]))
+gc.enable()
+"""))
+    pid, generations = json.loads(done.stdout)
+    (run,) = saved_runs(tmp_path)
+    assert (run["runtime"], run["pid"], partial_of(run)) == ("cpython", pid, [])
+    rows = saved_rows(tmp_path)
+    rows = rows[[row["generation"] for row in rows].index("gen2") + 1:]
+    for number, expected in enumerate(generations):
+        own = [int(row["collected"]) for row in rows if row["generation"] == f"gen{number}"]
+        assert [len(own), sum(own)] == expected
+    assert all(int(row["heap"]) > 1 << 20 and float(row["pause"]) > 0 for row in rows)
+
+
+@pytest.mark.skipif(not HAS_KNOWN_LAYOUT, reason="DEBUG_STATS cannot tell")
+@pytest.mark.parametrize("wrapper, slack", [([], 0), (WITHOUT_PROBE, 10)])
+def test_examined_is_what_the_collector_says_that_it_holds(tmp_path, wrapper, slack):
+    done = recording.record(tmp_path, *wrapper, *python("""
+gc.disable()
+gc.set_debug(gc.DEBUG_STATS)
+kept = []
+for count in range(12):
+    kept.append([[] for _ in range(count ** 4)])
+    gc.collect(count % 3)
+    gc.collect(count % 2)
+    if count == 7:
+        gc.freeze()
+gc.set_debug(0)
+"""))
+    told = re.findall(r"generation (\d)...\ngc: objects in each generation: (.*)", done.stderr)
+    expected = [sum(map(int, sizes.split()[:int(generation) + 1])) for generation, sizes in told]
+    found = [int(row["examined"]) for row in saved_rows(tmp_path)][-24:]
+    assert len(expected) == 24 and found == pytest.approx(expected, abs=slack)
+
+
+@pytest.mark.skipif(not HAS_KNOWN_LAYOUT, reason="objects are listed there")
+def test_the_probe_counts_objects_without_listing_them(tmp_path):
+    done = recording.record(tmp_path, *python("""
+sys.addaudithook(lambda event, _: event == "gc.get_objects" and print(event))
+cycles(10000)
+"""))
+    assert done.stdout == "" and saved_runs(tmp_path)[0]["metrics"]["examined.total"] > 8000
+
+
+def test_collections_leave_no_objects_or_descriptors_behind(record, tmp_path):
+    done = record(tmp_path, *python("""
+def held():
+    for count in range(3000):
+        gc.collect(count % 2)
+    return sys.getallocatedblocks(), len(os.listdir("/proc/self/fd"))
+before, after = held(), held()
+print(after[0] - before[0], after[1] - before[1])
+"""))
+    blocks, descriptors = map(int, done.stdout.split())
+    assert blocks < 100 and descriptors == 0
+
+
+def test_object_counts_can_be_left_out(record, tmp_path):
+    record(tmp_path, *python("cycles(10000)"), options=["--no-object-counts"])
+    metrics = saved_runs(tmp_path)[0]["metrics"]
+    assert "examined.total" not in metrics and metrics["collected.total"] > 0
+
+
+def test_closed_descriptors_are_not_written_to(record, tmp_path):
+    record(tmp_path, *python("os.closerange(3, 1024); own = open('own', 'w'); cycles(50000)"))
+    assert (tmp_path / "own").read_text() == ""
+    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
+
+
+def test_descriptors_that_the_program_took_over_are_left_alone(record, tmp_path):
+    (tmp_path / "own").write_text("1 1 1 1 1 1 1\n")
+    record(tmp_path, *python("""
+own = os.open("own", os.O_RDWR)
+for number in range(own + 1, 250):
+    os.dup2(own, number)
+cycles(50000)
+"""))
+    assert (tmp_path / "own").read_text() == "1 1 1 1 1 1 1\n"
+    found = saved_runs(tmp_path)[0]["metrics"]
+    assert found["collected.total"] > 45000 and found["heap.min"] > 1e6
+
+
+@pytest.mark.parametrize("change", ["os.close(200)", "os.close(201)", "os.dup2(own, 201)",
+                                    "os.dup2(201, 200)", "os.dup2(200, 201)"])
+def test_the_probe_opens_again_what_it_has_lost(tmp_path, change):
+    (tmp_path / "own").write_text("900000 900000 1 1 0 1 0\n")
+    recording.record(tmp_path,
+                     *python(f"own = os.open('own', 0); cycles(5000); {change}; cycles(50000)"))
+    assert all(1e6 < int(row["heap"]) < 1e8 for row in saved_rows(tmp_path))
+    (run,) = saved_runs(tmp_path)
+    assert partial_of(run) == [] and run["metrics"]["collected.total"] > 50000
+
+
+def test_nested_recordings_do_not_take_each_others_descriptors(tmp_path):
+    recording.record(tmp_path, GCPLOT, "record", "--save", "inner", "--",
+                     *python("os.closerange(3, 1024); cycles(50000)"),
+                     options=["--runtime", "cpython"])
+    (outer,), (inner,) = saved_runs(tmp_path), runs(tmp_path / "inner")
+    assert partial_of(outer) == partial_of(inner) == []
+    assert outer["metrics"]["collected.total"] > 45000 < inner["metrics"]["collected.total"]
+
+
+def test_a_low_limit_on_descriptors_loses_nothing(record, tmp_path):
+    record(tmp_path, "sh", "-c", 'ulimit -n 20 && exec "$@"', "sh", *python("cycles(50000)"))
+    (run,) = saved_runs(tmp_path)
+    assert partial_of(run) == [] and run["metrics"]["collected.total"] > 45000
+
+
+def test_memory_that_cannot_be_read_is_absent(tmp_path):
+    recording.record(tmp_path, *python("""
+import resource
+cycles(5000)
+os.close(201)
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))
+cycles(5000)
+"""))
+    heaps = [row["heap"] for row in saved_rows(tmp_path)]
+    assert 1e6 < int(heaps[0]) < 1e8 and heaps[-1] == ""
+    assert "heap.max" in saved_runs(tmp_path)[0]["partial"]
+
+
+@pytest.mark.parametrize("ending, status", [("true", 0), ("kill -9 $PPID", -9)])
+def test_a_process_that_outlives_the_recording_stops_writing(tmp_path, ending, status):
+    (tmp_path / "daemon.py").write_text("""
+import gc, os
+spool = os.dup(200)
+open("started", "w")
+open("release").read()
+sizes = []
+for _ in range(600):
+    gc.collect(0)
+    sizes.append(os.fstat(spool).st_size)
+open("answer", "w").write(str(sizes[-1] - sizes[300]))
+""")
+    os.mkfifo(tmp_path / "release")
+    try:
+        recording.record(tmp_path, "sh", "-c", f"{PYTHON} daemon.py >/dev/null 2>&1 & "
+                         f"until [ -e started ]; do sleep 0.1; done; {ending}",
+                         status=status, env={"TMPDIR": str(tmp_path)})
+    finally:
+        (tmp_path / "release").write_text("")
+    wait_until(lambda: (tmp_path / "answer").exists() and (tmp_path / "answer").read_text())
+    assert (tmp_path / "answer").read_text() == "0"
+
+
+@pytest.mark.skipif(VERSION < [3, 8], reason="only C code can make them")
+def test_subinterpreters_are_counted_once(record, tmp_path):
+    record(tmp_path, *python(f"""
+interpreters = __import__("_interpreters" if sys.version_info >= (3, 13) else "_xxsubinterpreters")
+for _ in range(3):
+    other = interpreters.create()
+    interpreters.run_string(other, {CYCLES + "cycles(50000)"!r})
+    interpreters.destroy(other)
+"""))
+    (run,) = saved_runs(tmp_path)
+    assert run["metrics"]["collected.total"] == pytest.approx(150000, rel=0.02)
+
+
+def test_a_forked_child_reports_its_own_memory(record, tmp_path):
+    record(tmp_path, *python("""
+if os.fork() == 0:
+    ballast = b"x" * 100_000_000
+    cycles(5000)
+    os._exit(0)
+os.wait()
+cycles(5000)
+"""))
+    parent, child = (run["metrics"]["heap.max"] for run in saved_runs(tmp_path))
+    assert child - parent == pytest.approx(100e6, abs=15e6)
+
+
+def test_losing_the_callback_makes_the_figures_partial(record, tmp_path):
+    record(tmp_path, *python("cycles(10000); gc.callbacks.clear(); cycles(10000)"))
+    assert "collections" in saved_runs(tmp_path)[0]["partial"]
+
+
+def test_what_a_signal_handler_raises_during_a_collection_reaches_the_program(record, tmp_path):
+    done = record(tmp_path, *python("""
+import signal
+def expire(*_):
+    raise TimeoutError
+signal.signal(signal.SIGALRM, expire)
+heap = [[] for _ in range(300000)]
+caught = 0
+for _ in range(10):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.002)
+        gc.collect()
+        time.sleep(1)
+    except TimeoutError:
+        caught += 1
+print(caught)
+"""))
+    assert (done.stdout, done.own_stderr) == ("10\n", "")
+
+
+@pytest.mark.skipif(not HAS_GIL, reason="the count varies from run to run")
+def test_threads_collect_as_often_as_without_gcplot(record, tmp_path):
+    command = python("""
+import threading
+threads = [threading.Thread(target=cycles, args=(500000,)) for _ in range(4)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+print(gc.get_stats()[0]["collections"])
+""")
+    assert int(record(tmp_path, *command).stdout) == pytest.approx(
+        int(subprocess.check_output(command)), rel=0.05)
+
+
+@pytest.mark.parametrize("wrapper, closes_all, loses", [
+    ([], False, False), ([], True, True), (WITHOUT_PROBE, False, True)])
+def test_running_out_of_descriptors_loses_nothing_unnoticed(tmp_path, wrapper, closes_all, loses):
+    done = recording.record(tmp_path, *wrapper, *python(f"""
+import resource
+gc.collect()
+os.closerange(3, {1024 if closes_all else 3})
+usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, usual[1]))
+cycles(10000)
+resource.setrlimit(resource.RLIMIT_NOFILE, usual)
+"""))
+    (run,) = saved_runs(tmp_path)
+    assert done.own_stderr == "" and ("collections" in run["partial"]) == loses
+    assert (run["metrics"]["collected.total"] > 9000) != loses
+
+
+def test_an_interpreter_without_ctypes_is_recorded_too(record, tmp_path):
+    (tmp_path / "_ctypes.py").write_text("raise ImportError")
+    record(tmp_path, *python("cycles(50000)"), env={"PYTHONPATH": str(tmp_path)})
+    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
