@@ -199,8 +199,8 @@ def main() -> int:
                           "Memory / input")
             for_each(jobs, benchmark.scale)
         if "record" in tables:
-            print_heading("Recording", "Interpreter", "Command", "CPU time", "Middle half", "GC share",
-                          "Result")
+            print_heading("Recording", "Interpreter", "Command", "CPU time", "Middle half",
+                          "GC share", "Result")
             for python in arguments.python or [sys.executable]:
                 benchmark.record(python)
     return 0 if benchmark.all_agree else 1
