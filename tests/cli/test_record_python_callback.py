@@ -33,6 +33,7 @@ def test_the_probe_is_used_where_it_can_be_loaded(tmp_path):
     assert "gcplot_probe" not in recording.record(tmp_path, *WITHOUT_PROBE, *command).stdout
 
 
+@pytest.mark.skipif(IS_INCREMENTAL, reason="gc.get_stats() leaves out steps that only mark")
 def test_counts_are_the_interpreters_own_and_leave_out_the_exit(record, tmp_path):
     done = record(tmp_path, *python("""
 import json

@@ -34,8 +34,8 @@ def check_works(program, folder):
     rows = len((folder / "steady.csv").read_text().splitlines()) - 1
     assert collections("steady.csv") == collections("steady.csv.xz") == rows
     assert "µs" in run(program, "steady.csv", cwd=folder)
-    run(program, "record", "--", sys.executable, "-c",
-        "import gc\nfor _ in range(50): gc.collect()", cwd=folder)
+    code = "import gc\nfor _ in range(50): gc.collect()\nprint(gc.callbacks)"
+    assert "gcplot_probe" in run(program, "record", "--", sys.executable, "-c", code, cwd=folder)
     assert collections("gcplot.stats") >= 50
 
 
