@@ -3,7 +3,9 @@
  * starts will load. They all append to one file, the spool.
  */
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/mem.h"
@@ -91,6 +93,9 @@ static struct interpreter begin_run(const struct execution *execution,
         label = text_of(execution->command_line);
     if (line->pid == execution->child.pid || begin_ns < execution->child.begin_ns)
         begin_ns = execution->child.begin_ns;
+    /* What a script did before it became Python would dilute the GC share. */
+    if (line->is_successor && begin_ns < latest_ns - line->cpu_ns)
+        begin_ns = latest_ns - line->cpu_ns;
     struct journal_run run = journal_begin_run(execution->journal, RUNTIME_CPYTHON, line->pid,
                                                label, begin_ns < latest_ns ? begin_ns : latest_ns);
     journal_describe_run(execution->journal, run, &(struct run){.without_exit = true});
@@ -128,6 +133,22 @@ static void note_gap(struct journal *journal, struct interpreter *interpreter, s
     journal_warn(journal, interpreter->run, why);
 }
 
+static void note_loss(struct journal *journal, struct interpreter *interpreter)
+{
+    note_gap(journal, interpreter,
+             text_of("some collections were lost: the program ran out of descriptors or stack, or "
+                     "the temporary folder is full"));
+}
+
+/* Takes the mark away, as the pid may come again. */
+static bool take_mark_of_loss(const char *folder, int64_t pid)
+{
+    char *path = string_printf("%s/spool-lost-%" PRId64, folder, pid);
+    bool found = unlink(path) == 0;
+    free(path);
+    return found;
+}
+
 static void take_line(struct state *state, const struct spool_line *line)
 {
     struct journal *journal = state->execution->journal;
@@ -135,11 +156,8 @@ static void take_line(struct state *state, const struct spool_line *line)
     const struct collection *collection = &line->collection;
     /* Where the start could not be noted, the line repeats the one before. */
     bool is_stale = line->kind == SPOOL_GC && collection->start_ns == interpreter->last_start_ns;
-    if (is_stale || line->serial > interpreter->serial + 1) {
-        note_gap(journal, interpreter,
-                 text_of("some collections were lost: the program ran out of descriptors or stack, "
-                         "or the temporary folder is full"));
-    }
+    if (is_stale || line->serial > interpreter->serial + 1)
+        note_loss(journal, interpreter);
     if (line->serial > interpreter->serial)
         interpreter->serial = line->serial;
     if (line->time_ns > interpreter->seen_ns)
@@ -206,6 +224,8 @@ static size_t collect(void *opaque)
             descendants += !is_child || execution->child.end_ns != TIME_NONE;
             continue;
         }
+        if (take_mark_of_loss(execution->folder, interpreter->pid))
+            note_loss(execution->journal, interpreter);
         /* The end lies between the two, and nearer the first if that is when it began to exit. */
         bool seen_is_nearer = interpreter->said_exit && !is_child;
         journal_end_run(execution->journal, interpreter->run,

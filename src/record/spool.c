@@ -61,6 +61,14 @@ static bool eat_seconds(struct text *cursor, int64_t *ns)
     return found;
 }
 
+static bool eat_beginning(struct text *cursor, struct spool_line *line)
+{
+    uint64_t is_successor = 0;
+    bool found = eat_seconds(cursor, &line->cpu_ns) && eat_hex(cursor, 1, &is_successor);
+    line->is_successor = is_successor;
+    return found;
+}
+
 static bool eat_collection(struct text *cursor, struct spool_line *line)
 {
     struct collection *collection = &line->collection;
@@ -94,7 +102,7 @@ bool spool_line_parse(struct text text, struct spool_line *line)
     }
     if (!eat_hex(&text, INT32_MAX, &pid) || pid == 0 || !eat_hex(&text, VALUE_MAX, &line->serial) ||
         !eat_seconds(&text, &line->time_ns) ||
-        (line->kind == SPOOL_BEGIN && !eat_seconds(&text, &line->cpu_ns)) ||
+        (line->kind == SPOOL_BEGIN && !eat_beginning(&text, line)) ||
         (line->kind == SPOOL_GC && !eat_collection(&text, line)))
         return false;
     line->pid = (int64_t)pid;

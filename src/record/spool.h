@@ -12,6 +12,7 @@ struct spool_line {
     uint64_t serial;
     int64_t time_ns;
     int64_t cpu_ns;               /* of SPOOL_BEGIN: used by the process so far */
+    bool is_successor;            /* of SPOOL_BEGIN: the process was another program first */
     struct collection collection; /* of SPOOL_GC */
     bool finalizing;              /* of SPOOL_GC: the interpreter is shutting down */
     struct text text;             /* a command, or a warning */

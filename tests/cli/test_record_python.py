@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -77,6 +78,18 @@ if __name__ == "__main__":
 
 def test_exec_continues_the_run(tmp_path):
     record(tmp_path, *python("os.execv(sys.executable, [sys.executable, '-c', 'pass'])"))
+    assert len(saved_runs(tmp_path)) == 1
+
+
+def test_what_a_script_did_before_it_became_python_is_not_part_of_the_run(tmp_path):
+    began = time.monotonic()
+    record(tmp_path, "sh", "-c", 'sleep 1; exec "$@"', "sh", *python("time.sleep(0.2)"))
+    took_s = time.monotonic() - began
+    assert 0.2 < saved_runs(tmp_path)[0]["metrics"]["wall"] < took_s - 0.9
+
+
+def test_a_fork_that_only_starts_another_program_is_no_run(tmp_path):
+    record(tmp_path, *python("import subprocess; subprocess.run(['true'], preexec_fn=os.setsid)"))
     assert len(saved_runs(tmp_path)) == 1
 
 

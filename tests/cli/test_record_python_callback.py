@@ -7,12 +7,12 @@ import subprocess
 import pytest
 
 import recording
-from harness import GCPLOT, runs
+from harness import GCPLOT, environment, runs
 from recording import CYCLES, HAS_GIL, PYTHON, VERSION, python, saved_rows, saved_runs, wait_until
 
 WITHOUT_PROBE = ["sh", "-c", 'rm "${PYTHONPATH%%:*}/probe.so" && exec "$@"', "sh"]
 IS_INCREMENTAL = [3, 14] <= VERSION < [3, 14, 5] and HAS_GIL
-HAS_KNOWN_LAYOUT = [3, 8] <= VERSION < [3, 14] and HAS_GIL
+HAS_KNOWN_LAYOUT = [3, 8] <= VERSION < [3, 15] and HAS_GIL and not IS_INCREMENTAL
 
 
 @pytest.fixture(params=[[], WITHOUT_PROBE], ids=["probe", "fallback"])
@@ -58,7 +58,7 @@ gc.enable()
     assert all(int(row["heap"]) > 1 << 20 and float(row["pause"]) > 0 for row in rows)
 
 
-@pytest.mark.skipif(not HAS_KNOWN_LAYOUT, reason="DEBUG_STATS cannot tell")
+@pytest.mark.skipif(not HAS_KNOWN_LAYOUT, reason="the probe does not count them itself")
 @pytest.mark.parametrize("wrapper, slack", [([], 0), (WITHOUT_PROBE, 10)])
 def test_examined_is_what_the_collector_says_that_it_holds(tmp_path, wrapper, slack):
     done = recording.record(tmp_path, *wrapper, *python("""
@@ -197,9 +197,13 @@ for _ in range(3):
     other = interpreters.create()
     interpreters.run_string(other, {CYCLES + "cycles(50000)"!r})
     interpreters.destroy(other)
+gc.collect()
 """))
     (run,) = saved_runs(tmp_path)
-    assert run["metrics"]["collected.total"] == pytest.approx(150000, rel=0.02)
+    if VERSION[:2] == [3, 9]:
+        assert "collections" in run["partial"] and "subinterpreter" in run["warnings"][0]
+    else:
+        assert run["metrics"]["collected.total"] == pytest.approx(150000, rel=0.02)
 
 
 def test_a_forked_child_reports_its_own_memory(record, tmp_path):
@@ -215,9 +219,56 @@ cycles(5000)
     assert child - parent == pytest.approx(100e6, abs=15e6)
 
 
-def test_losing_the_callback_makes_the_figures_partial(record, tmp_path):
-    record(tmp_path, *python("cycles(10000); gc.callbacks.clear(); cycles(10000)"))
+@pytest.mark.parametrize("afterwards", ["", "gc.callbacks[:] = usual"])
+def test_losing_the_callback_makes_the_figures_partial(record, tmp_path, afterwards):
+    record(tmp_path, *python(f"""
+gc.collect()
+usual = gc.callbacks[:]
+gc.callbacks.clear()
+cycles(10000)
+{afterwards}
+"""))
     assert "collections" in saved_runs(tmp_path)[0]["partial"]
+
+
+@pytest.mark.parametrize("wrapper, ending", [([], ""), ([], "os._exit(0)"), (WITHOUT_PROBE, "")])
+def test_a_spool_that_stays_full_makes_the_figures_partial(tmp_path, wrapper, ending):
+    recording.record(tmp_path, *wrapper, *python(f"""
+import resource
+cycles(5000)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+cycles(5000)
+{ending}
+"""))
+    (run,) = saved_runs(tmp_path)
+    assert "collections" in run["partial"] and "were lost" in run["warnings"][0]
+
+
+def test_collections_at_the_recursion_limit_neither_harm_nor_go_missing_unnoticed(tmp_path):
+    done = recording.record(tmp_path, *python("""
+def count():
+    return sum(generation["collections"] for generation in gc.get_stats())
+def descend(held):
+    descend([held, [], []])
+before = count()
+for offset in range(2100):
+    ballast = [[] for _ in range(offset)]
+    try:
+        descend(None)
+    except RecursionError:
+        pass
+print(count() - before)
+"""))
+    (run,) = saved_runs(tmp_path)
+    assert "collections" in run["partial"] or run["metrics"]["collections"] >= int(done.stdout)
+
+
+@pytest.mark.skipif(not HAS_GIL, reason="there, any code that has run is left to the collector")
+def test_the_hook_leaves_no_garbage_for_the_program_to_find(record, tmp_path):
+    command = [PYTHON, "-c", "import gc; print(gc.collect())"]
+    options = ["--gc-threshold", 0]
+    bare = subprocess.check_output(command, env=environment())
+    assert int(record(tmp_path, *command, options=options).stdout) <= int(bare)
 
 
 def test_what_a_signal_handler_raises_during_a_collection_reaches_the_program(record, tmp_path):

@@ -10,7 +10,7 @@ from _operator import add, itemgetter
 from itertools import repeat, starmap
 from os import getpid
 
-from gcplot_hook import (APPEND, MEASURES_ITSELF, READ, append_to_file, c_function, c_type, now,
+from gcplot_hook import (APPEND, MEASURES_ITSELF, READ, append_to_spool, c_function, c_type, now,
                          read_file)
 
 TYPE_CHECKING = False
@@ -73,7 +73,7 @@ def spooling(spool: bytes, lines: "Lines") -> "Flow":
         libc = CLibrary()
     except Exception:
         statm = zip(repeat(STATM_BYTES), calls(read_file, STATM))
-        return map(append_to_file, repeat(spool), lines(statm))
+        return map(append_to_spool, repeat(spool), lines(statm))
     line = lines(libc.with_file(STATM, READ, libc.reading))
     return libc.with_file(spool, APPEND, partial(libc.writing, lines=line))
 
@@ -108,4 +108,4 @@ def make_callbacks(plan: "Plan") -> "List[Any]":
     phases = {"start": zip(counting, starting), "stop": zip(stopping, spooling(spool, lines))}
     steps = choose(through(calls(iter, info), next), phases)
     # Callbacks get (phase, info). A property's __get__ turns that into next(steps, phase).
-    return [info.__setitem__, property(partial(next, steps)).__get__]
+    return [partial(info.__setitem__), property(partial(next, steps)).__get__]

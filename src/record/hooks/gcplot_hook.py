@@ -1,15 +1,18 @@
 """Appends a line to the file "spool" beside it for each collection, on CPython 3.6 and later.
 
-    begin PID SERIAL TIME CPU COMMAND...
+    begin PID SERIAL TIME CPU SUCCESSOR COMMAND...
     gc PID SERIAL TIME START FINALIZING EXAMINED PAUSE GENERATION COLLECTED UNCOLLECTABLE STATM...
     exit PID SERIAL TIME
     warn PID SERIAL TIME TEXT...
     gap PID SERIAL TIME TEXT...     some collections have no line
 
 Times are seconds on the monotonic clock, and -1 is an absent value. Counts are hexadecimal, since
-printing decimals runs signal handlers. SERIAL counts lines, so that a lost one shows. Each line is
-one write: it survives a kill, and never mixes with another's. STATM may be missing, and its own
-line end leaves an empty line.
+printing decimals runs signal handlers. SUCCESSOR is 1 if the process was another program first.
+Each line is one write: it survives a kill, and never mixes with another's. STATM may be missing,
+and its own line end leaves an empty line.
+
+SERIAL counts lines, so that a lost one shows in the next. As there may be no next, a process that
+fails to write also links the spool as "spool-lost-PID", in decimal.
 
 The callback must run no Python code and never release the GIL. If it did, a signal handler would
 run inside it and its KeyboardInterrupt would be dropped; and other threads would run while the
@@ -25,7 +28,7 @@ import sys
 from _functools import partial  # type: ignore[import]
 from _thread import _count as other_threads
 from itertools import count
-from os import close, getpid, open as open_file, read, write
+from os import close, getpid, link, open as open_file, read, write
 from time import CLOCK_MONOTONIC, clock_gettime, process_time
 
 TYPE_CHECKING = False
@@ -39,15 +42,16 @@ if TYPE_CHECKING:
 APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
 READ = os.O_RDONLY | os.O_CLOEXEC
 READ_BYTES = 1000
+VERSION = sys.version_info[:3]
 FREE_THREADED = "t" in getattr(sys, "abiflags", "")
+INCREMENTAL = (3, 14, 0) <= VERSION < (3, 14, 5) and not FREE_THREADED
 MEASURES_ITSELF = "candidates" in gc.get_stats()[0]  # from 3.15
-HAS_KNOWN_LAYOUT = (  # that of generations.c
-    sys.implementation.name == "cpython" and (3, 8) <= sys.version_info < (3, 14)
-    and not FREE_THREADED)
 
 now = partial(clock_gettime, CLOCK_MONOTONIC)
 # Without a GIL, other threads may be building the objects that would be listed.
 listing_is_unsafe: "Callable[[], int]" = other_threads if FREE_THREADED else partial(int)
+# Classes and modules are cycles: once dropped, garbage that the program finds and did not make.
+kept: "List[object]" = []
 
 
 def read_file(path: bytes) -> bytes:
@@ -61,39 +65,53 @@ def read_file(path: bytes) -> bytes:
         close(descriptor)
 
 
-def append_to_file(path: bytes, line: bytes) -> None:
+def append_to_spool(spool: bytes, line: bytes) -> None:
     try:
-        descriptor = open_file(path, APPEND)
+        descriptor = open_file(spool, APPEND)
         try:
-            write(descriptor, line)
+            if write(descriptor, line) == len(line):
+                return
         finally:
             close(descriptor)
     except OSError:
         pass
+    try:
+        link(spool, b"%s-lost-%d" % (spool, getpid()))
+    except OSError:
+        pass
+
+
+def subclass(base: "Any", **members: object) -> "Any":
+    kept.append(type(base)("Class", (base,), members))
+    return kept[-1]
 
 
 def c_type(code: str) -> "Any":
-    ffi = __import__("_ctypes")
-    return type(ffi._SimpleCData)("Type", (ffi._SimpleCData,), {"_type_": code})
+    return subclass(__import__("_ctypes")._SimpleCData, _type_=code)
 
 
 def c_function(path: "Any", name: str, **types: object) -> "Any":
     """As ctypes.PyDLL would give it, which holds the GIL."""
     ffi = __import__("_ctypes")
-    library = type("Library", (), {"_handle": ffi.dlopen(path)})
-    types["_flags_"] = ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI
-    return type(ffi.CFuncPtr)("Function", (ffi.CFuncPtr,), types)((name, library))
+    function = subclass(ffi.CFuncPtr, _flags_=ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI, **types)
+    return function(ffi.dlsym(ffi.dlopen(path), name))
 
 
 def listers(wanted: bool) -> "Listers":
     """For each generation, functions that between them list what its collection will look at."""
-    if not wanted or MEASURES_ITSELF or sys.version_info[:2] < (3, 8):
+    if not wanted or MEASURES_ITSELF or VERSION < (3, 8):
         return ((),) * 3
     if FREE_THREADED:
         return ((gc.get_objects,),) * 3
     each = tuple(partial(gc.get_objects, generation) for generation in range(3))
-    is_incremental = (3, 14, 0) <= sys.version_info[:3] < (3, 14, 5)  # by steps of unknown size
-    return each[:1], () if is_incremental else each[:2], each
+    return each[:1], () if INCREMENTAL else each[:2], each  # an increment's size is unknown
+
+
+def internals() -> "Tuple[bool, bool, Tuple[int, ...]]":
+    """Whether internals.h holds for the overflow flag and for the generations, and their check."""
+    is_usual = sys.implementation.name == "cpython" and not FREE_THREADED
+    return (is_usual and VERSION < (3, 9, 3),
+            is_usual and (3, 8) <= VERSION < (3, 15) and not INCREMENTAL, gc.get_threshold())
 
 
 def make_callbacks(folder: str, plan: "Plan") -> "List[Any]":
@@ -101,21 +119,11 @@ def make_callbacks(folder: str, plan: "Plan") -> "List[Any]":
         py_object = c_type("O")
         make = c_function(folder + "/probe.so", "gcplot_make_callback",
                           _argtypes_=(py_object, py_object), _restype_=py_object)
-        return [make(plan, gc.get_threshold() if HAS_KNOWN_LAYOUT else ())]
+        return [make(plan, internals())]
     except Exception:
         import gcplot_fallback
+        kept.append(gcplot_fallback)
         return gcplot_fallback.make_callbacks(plan)
-
-
-def claim_collector(folder: str) -> bool:
-    """Before 3.9 all interpreters share one, and a callback from each would count it over again."""
-    if sys.version_info[:2] < (3, 9):
-        if any(getattr(each, "gcplot_folder", None) == folder for each in gc.callbacks):
-            return False
-        mark = partial({}.get)
-        mark.gcplot_folder = folder
-        gc.callbacks.append(mark)
-    return True
 
 
 def command_line() -> bytes:
@@ -124,33 +132,74 @@ def command_line() -> bytes:
     return b" ".join(line[:READ_BYTES].replace(b"\0", b" ").split())
 
 
+def is_successor() -> bool:
+    """Whether this process has waited for others, as a script does that ends in exec python."""
+    faults_of_children = read_file(b"/proc/self/stat").rpartition(b")")[2].split()[8:9]
+    return faults_of_children not in ([], [b"0"])
+
+
+def count_collections() -> int:
+    return sum(generation["collections"] for generation in gc.get_stats())
+
+
+class Recording:
+    """Of one interpreter. The file "settings" holds 1 to count objects, or 0, then thresholds."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder, self.spool = folder, os.fsencode(folder + "/spool")
+        self.serials, self.command = count(), command_line()
+
+    def say(self, kind: bytes, text: bytes) -> int:
+        serial = next(self.serials)
+        append_to_spool(self.spool, b"%s %x %x %.9f %s\n" % (kind, getpid(), serial, now(), text))
+        return serial
+
+    def begin(self, suffix: bytes, callbacks: "List[Any]") -> None:
+        text = b"%.9f %x %s%s" % (process_time(), is_successor(), self.command, suffix)
+        next_serial = self.say(b"begin", text) + 1
+        gc.callbacks.extend(callbacks)
+        self.collections_over_serials = count_collections() - next_serial
+
+    def on_fork(self) -> None:
+        caller = sys._getframe().f_back
+        is_about_to_exec = caller and caller.f_code.co_name == "_execute_child"  # of subprocess
+        if not is_about_to_exec:
+            self.begin(b" (forked)", [])
+
+    def on_exit(self) -> None:
+        missed = count_collections() - self.say(b"exit", b"") - self.collections_over_serials
+        if any(callback not in gc.callbacks for callback in self.callbacks):
+            self.say(b"gap", b"the program took gcplot out of gc.callbacks")
+        elif missed > bool(other_threads()):  # another thread's may be about to be told
+            self.say(b"gap", b"Python did not tell gcplot of %d of its collections: gc.callbacks "
+                             b"was changed, or the recursion limit was reached" % missed)
+        if self.threshold and gc.get_threshold() != self.threshold:
+            self.say(b"warn",
+                     b"the program replaced --gc-threshold with %a" % (gc.get_threshold(),))
+
+    def start(self) -> None:
+        settings = read_file(os.fsencode(self.folder + "/settings"))
+        counts_objects, *threshold = map(int, settings.split())
+        self.callbacks = make_callbacks(self.folder, (
+            self.spool, self.serials, bool(counts_objects), listers(bool(counts_objects)),
+            listing_is_unsafe, sys.is_finalizing))
+        self.callbacks[0].__module__ = self.folder
+        if threshold:
+            gc.set_threshold(*threshold)
+        self.threshold = gc.get_threshold() if threshold else None
+        self.begin(b"", self.callbacks)
+        atexit.register(self.on_exit)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self.on_fork)
+
+
 def install(folder: str) -> None:
-    """The file "settings" holds 1 to count objects, or 0, and then any thresholds."""
-    def say(kind: bytes, text: bytes) -> None:
-        append_to_file(spool, b"%s %x %x %.9f %s\n" % (kind, getpid(), next(serials), now(), text))
+    """Before 3.10, a subinterpreter's gc.callbacks is the main one's, and so is hooked already.
 
-    def introduce(suffix: bytes) -> None:
-        say(b"begin", b"%.9f %s%s" % (process_time(), command, suffix))
-
-    def on_exit() -> None:
-        if any(callback not in gc.callbacks for callback in callbacks):
-            say(b"gap", b"the program took gcplot out of gc.callbacks")
-        if threshold and gc.get_threshold() != threshold_as_set:
-            say(b"warn", b"the program replaced --gc-threshold with %a" % (gc.get_threshold(),))
-        say(b"exit", b"")
-
-    if not claim_collector(folder):
-        return
-    spool, serials, command = os.fsencode(folder + "/spool"), count(), command_line()
-    counts_objects, *threshold = map(int, read_file(os.fsencode(folder + "/settings")).split())
-    callbacks = make_callbacks(folder, (
-        spool, serials, bool(counts_objects), listers(bool(counts_objects)),
-        listing_is_unsafe, sys.is_finalizing))
-    if threshold:
-        gc.set_threshold(*threshold)
-    threshold_as_set = gc.get_threshold()
-    introduce(b"")
-    gc.callbacks.extend(callbacks)
-    atexit.register(on_exit)
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=partial(introduce, b" (forked)"))
+    Up to 3.8 they share the collector too. In 3.9 it has its own, which cannot be reached.
+    """
+    recording = Recording(folder)
+    if not any(getattr(each, "__module__", None) == folder for each in gc.callbacks):
+        recording.start()
+    elif VERSION >= (3, 9):
+        recording.say(b"gap", b"Python 3.9 does not tell of a subinterpreter's collections")

@@ -6,7 +6,7 @@
  */
 #include <errno.h>
 
-#include "record/hooks/generations.h"
+#include "record/hooks/internals.h"
 #include "record/hooks/python_abi.h"
 #include "record/hooks/spool_writer.h"
 
@@ -18,7 +18,8 @@ struct probe {
     PyObject *listing_is_unsafe;
     PyObject *is_finalizing;
     int counts_objects;
-    const struct generation *generations; /* or NULL, to use the listers */
+    bool walks_generations; /* or else uses the listers */
+    int has_overflow_flag;
     struct spool_writer writer;
     bool has_start;
     struct gc_line line; /* of the collection under way */
@@ -67,25 +68,25 @@ static ssize_t count_listed(const struct probe *probe, ssize_t generation)
     return total;
 }
 
-static ssize_t count_examined(const struct probe *probe, ssize_t generation)
+/* Without this call's own tuple of arguments and its info, which are gone before the collection. */
+static ssize_t count_examined(const struct probe *probe, ssize_t generation, const PyObject *info)
 {
-    if (!probe->counts_objects || generation < 0)
+    if (!probe->counts_objects)
         return ABSENT;
-    ssize_t count = probe->generations
-                        ? (ssize_t)generations_count_objects(probe->generations, (size_t)generation)
+    ssize_t count = probe->walks_generations
+                        ? generations_count_objects(generation) - generations_hold(info)
                         : count_listed(probe, generation);
-    /* The tuple of this call's arguments will be gone. */
     return count > 0 ? count - 1 : ABSENT;
 }
 
 static void on_start(struct probe *probe, PyObject *info)
 {
+    struct gc_line *line = &probe->line;
+    probe->has_start = true;
     if (probe->writer.is_over)
         return;
-    struct gc_line *line = &probe->line;
     line->generation = count_in(info, "generation");
-    line->examined = count_examined(probe, line->generation);
-    probe->has_start = true;
+    line->examined = count_examined(probe, line->generation, info);
     clock_gettime(CLOCK_MONOTONIC, &line->start);
 }
 
@@ -95,9 +96,10 @@ static void on_stop(struct probe *probe, PyObject *info)
     clock_gettime(CLOCK_MONOTONIC, &line->stop);
     /* Taken even for a line that cannot be written, so that the loss shows. */
     line->serial = consume(PyIter_Next(probe->serials), PyLong_AsSsize_t);
-    if (!probe->has_start)
-        return;
+    bool has_start = probe->has_start;
     probe->has_start = false;
+    if (!has_start || probe->writer.is_over)
+        return;
     line->finalizing =
         consume(PyObject_CallObject(probe->is_finalizing, NULL), PyLong_AsSsize_t) > 0;
     line->collected = count_in(info, "collected");
@@ -109,17 +111,32 @@ static void on_stop(struct probe *probe, PyObject *info)
     spool_writer_add(&probe->writer, line);
 }
 
+/*
+ * At the recursion limit, a call of this callback or from it raises RecursionError, which the
+ * program never sees. The flag must be as if that had not happened, or the program's own never
+ * comes.
+ */
+static void on_phase(struct probe *probe, bool is_start, PyObject *info)
+{
+    char unused = 0;
+    char *overflow_flag = probe->has_overflow_flag ? thread_overflow_flag() : &unused;
+    bool start_was_refused = !is_start && !probe->has_start;
+    char usual_flag = (char)(start_was_refused ? 0 : *overflow_flag);
+    if (is_start)
+        on_start(probe, info);
+    else
+        on_stop(probe, info);
+    *overflow_flag = usual_flag;
+}
+
 static PyObject *callback(PyObject *capsule, PyObject *arguments)
 {
     int saved_errno = errno;
-    struct probe *probe = PyCapsule_GetPointer(capsule, NULL);
     PyObject *phase = NULL;
     PyObject *info = NULL;
     if (PyArg_ParseTuple(arguments, "UO", &phase, &info)) {
-        if (PyUnicode_CompareWithASCIIString(phase, "start") == 0)
-            on_start(probe, info);
-        else
-            on_stop(probe, info);
+        on_phase(PyCapsule_GetPointer(capsule, NULL),
+                 PyUnicode_CompareWithASCIIString(phase, "start") == 0, info);
     }
     PyErr_Clear();
     errno = saved_errno;
@@ -137,21 +154,24 @@ static void destroy(PyObject *capsule)
     PyMem_Free(probe);
 }
 
-/* Where an empty tuple stands for the thresholds, the layout is not known. */
-static const struct generation *find_generations(PyObject *known_thresholds)
+/* Takes gcplot_hook.py's internals(). */
+static bool learn_internals(struct probe *probe, PyObject *internals)
 {
-    int each[GENERATION_COUNT];
-    const struct generation *generations = NULL;
-    if (PyArg_ParseTuple(known_thresholds, "iii", &each[0], &each[1], &each[2]))
-        generations = generations_find(each);
+    int has_generations = 0;
+    int thresholds[GENERATION_COUNT];
+    if (!PyArg_ParseTuple(internals, "pp(iii)", &probe->has_overflow_flag, &has_generations,
+                          &thresholds[0], &thresholds[1], &thresholds[2]))
+        return false;
+    probe->walks_generations =
+        probe->counts_objects && has_generations && generations_are_as_known(thresholds);
     PyErr_Clear();
-    return generations;
+    return true;
 }
 
 __attribute__((visibility("default"))) PyObject *gcplot_make_callback(PyObject *plan,
-                                                                      PyObject *known_thresholds);
+                                                                      PyObject *internals);
 
-PyObject *gcplot_make_callback(PyObject *plan, PyObject *known_thresholds)
+PyObject *gcplot_make_callback(PyObject *plan, PyObject *internals)
 {
     static const PyMethodDef method = {"gcplot_probe", callback, METH_VARARGS, NULL};
     struct probe *probe = PyMem_Malloc(sizeof *probe);
@@ -161,15 +181,14 @@ PyObject *gcplot_make_callback(PyObject *plan, PyObject *known_thresholds)
     const char *spool_path = NULL;
     PyObject *capsule = NULL;
     if (PyArg_ParseTuple(plan, "yOpOOO", &spool_path, &probe->serials, &probe->counts_objects,
-                         &probe->listers, &probe->listing_is_unsafe, &probe->is_finalizing))
+                         &probe->listers, &probe->listing_is_unsafe, &probe->is_finalizing) &&
+        learn_internals(probe, internals))
         capsule = PyCapsule_New(probe, NULL, destroy);
     if (!capsule) {
         PyMem_Free(probe);
         return NULL;
     }
     Py_IncRef(plan);
-    if (probe->counts_objects)
-        probe->generations = find_generations(known_thresholds);
     spool_writer_open(&probe->writer, spool_path);
     PyObject *function = PyCFunction_NewEx(&method, capsule, NULL);
     Py_DecRef(capsule);

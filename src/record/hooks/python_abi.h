@@ -41,6 +41,7 @@ void *PyCapsule_GetPointer(PyObject *capsule, const char *name);
 void PyErr_Clear(void);
 void PyMem_Free(void *memory);
 void *PyMem_Malloc(size_t size);
+void *PyThreadState_Get(void);
 int PyUnicode_CompareWithASCIIString(PyObject *unicode, const char *string);
 void Py_IncRef(PyObject *object);
 void Py_DecRef(PyObject *object); /* takes NULL */

@@ -28,3 +28,4 @@ def _start():
 
 
 _start()
+del _start  # or it and this module would be left as a cycle

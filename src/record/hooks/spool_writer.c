@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -58,12 +59,22 @@ static bool has_lost_reader(int spool_fd)
     return fcntl(spool_fd, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
 }
 
-/* A process that outlives the recording must not fill the disk, nor stay slow. */
-static void append(struct spool_writer *writer, const char *line, size_t length)
+/* A further name needs neither a descriptor nor room on the disk. */
+static void report_loss(const char *spool_path, pid_t pid)
 {
+    char name[PATH_MAX];
+    int length = snprintf(name, sizeof name, "%s-lost-%ld", spool_path, (long)pid);
+    if (length > 0 && length < PATH_MAX)
+        (void)!link(spool_path, name);
+}
+
+/* A process that outlives the recording must not fill the disk, nor stay slow. */
+static bool append(struct spool_writer *writer, const char *line, size_t length)
+{
+    bool is_written = false;
     int fd = kept_file_borrow(&writer->spool);
     if (fd >= 0) {
-        (void)!write(fd, line, length);
+        is_written = write(fd, line, length) == (ssize_t)length;
         writer->is_over = ++writer->line_count % LINES_BETWEEN_LOOKS == 0 && has_lost_reader(fd);
         kept_file_give_back(&writer->spool, fd);
     } else {
@@ -71,6 +82,7 @@ static void append(struct spool_writer *writer, const char *line, size_t length)
     }
     if (writer->is_over)
         spool_writer_close(writer);
+    return is_written;
 }
 
 void spool_writer_open(struct spool_writer *writer, const char *path)
@@ -96,8 +108,8 @@ void spool_writer_add(struct spool_writer *writer, const struct gc_line *line)
                  format_count(line->examined).text, format_duration(line->own_duration_s).text,
                  format_count(line->generation).text, format_count(line->collected).text,
                  format_count(line->uncollectable).text, statm);
-    if (length > 0 && length < LINE_BYTES)
-        append(writer, text, (size_t)length);
+    if (length <= 0 || length >= LINE_BYTES || !append(writer, text, (size_t)length))
+        report_loss(writer->spool.path, pid);
 }
 
 void spool_writer_close(struct spool_writer *writer)

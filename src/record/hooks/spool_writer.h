@@ -31,7 +31,7 @@ struct spool_writer {
 /* The path must outlive the writer. */
 void spool_writer_open(struct spool_writer *writer, const char *path);
 
-/* Adds the pid and the memory in use. A line that is lost shows in the serials. */
+/* Adds the pid and the memory in use. */
 void spool_writer_add(struct spool_writer *writer, const struct gc_line *line);
 
 void spool_writer_close(struct spool_writer *writer);
