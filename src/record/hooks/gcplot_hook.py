@@ -27,6 +27,7 @@ import os
 import sys
 from _functools import partial  # type: ignore[import]
 from _thread import _count as other_threads
+from gc import get_stats
 from itertools import count
 from os import close, getpid, link, open as open_file, read, write
 from time import CLOCK_MONOTONIC, clock_gettime, process_time
@@ -45,7 +46,7 @@ READ_BYTES = 1000
 VERSION = sys.version_info[:3]
 FREE_THREADED = "t" in getattr(sys, "abiflags", "")
 INCREMENTAL = (3, 14, 0) <= VERSION < (3, 14, 5) and not FREE_THREADED
-MEASURES_ITSELF = "candidates" in gc.get_stats()[0]  # from 3.15
+MEASURES_ITSELF = "candidates" in get_stats()[0]  # from 3.15
 
 now = partial(clock_gettime, CLOCK_MONOTONIC)
 # Without a GIL, other threads may be building the objects that would be listed.
@@ -139,7 +140,7 @@ def is_successor() -> bool:
 
 
 def count_collections() -> int:
-    return sum(generation["collections"] for generation in gc.get_stats())
+    return sum(generation["collections"] for generation in get_stats())
 
 
 class Recording:
