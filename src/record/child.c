@@ -113,11 +113,17 @@ bool signals_catch(struct signals *signals, struct error *err)
         if (signals->previous[i].sa_handler != SIG_IGN || caught[i].role == ROLE_OWN)
             sigaction(caught[i].number, &action, NULL);
     }
+    /* Were it left blocked, the child's end would only be seen at the next tick. */
+    sigset_t child_ended;
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    sigprocmask(SIG_UNBLOCK, &child_ended, &signals->inherited_mask);
     return true;
 }
 
 void signals_release(struct signals *signals)
 {
+    sigprocmask(SIG_SETMASK, &signals->inherited_mask, NULL);
     for (size_t i = 0; i < SIGNALS_CAUGHT; i++)
         sigaction(caught[i].number, &signals->previous[i], NULL);
     close(wake_write_fd);
@@ -146,7 +152,7 @@ static char **environment_with(char *variable)
 
 /* Returns 0 or an errno. Signals wait meanwhile, until there is a pid to pass them to. */
 static int spawn(pid_t *pid, const char *path, char *const *arguments, char *const *environment,
-                 int stderr_fd)
+                 int stderr_fd, const sigset_t *mask)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -158,7 +164,7 @@ static int spawn(pid_t *pid, const char *path, char *const *arguments, char *con
     sigset_t usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
-    posix_spawnattr_setsigmask(&attributes, &usual);
+    posix_spawnattr_setsigmask(&attributes, mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     int number = posix_spawn(pid, path, &actions, &attributes, arguments, environment);
     running_pid = number ? 0 : *pid;
@@ -168,13 +174,15 @@ static int spawn(pid_t *pid, const char *path, char *const *arguments, char *con
     return number;
 }
 
-bool child_start(struct child *child, char *const *arguments, char *variable, int stderr_fd,
-                 struct error *err)
+bool child_start(struct child *child, const struct signals *signals, char *const *arguments,
+                 char *variable, int stderr_fd, struct error *err)
 {
     char **environment = environment_with(variable);
     *child = (struct child){.begin_ns = monotonic_ns(), .end_ns = TIME_NONE};
     char *path = program_find(arguments[0]);
-    int number = path ? spawn(&child->pid, path, arguments, environment, stderr_fd) : errno;
+    int number =
+        path ? spawn(&child->pid, path, arguments, environment, stderr_fd, &signals->inherited_mask)
+             : errno;
     free(path);
     free(environment);
     if (number)

@@ -20,6 +20,7 @@ enum { SIGNALS_CAUGHT = 9 };
 struct signals {
     int wake_fd; /* readable when a signal has come */
     struct sigaction previous[SIGNALS_CAUGHT];
+    sigset_t inherited_mask;
 };
 
 bool signals_catch(struct signals *signals, struct error *err);
@@ -38,10 +39,10 @@ struct child {
 
 /*
  * variable is "NAME=value" or NULL, and stderr_fd may be NO_FD; all else is inherited.
- * Signals must be caught. On failure child->status is set.
+ * On failure child->status is set.
  */
-bool child_start(struct child *child, char *const *arguments, char *variable, int stderr_fd,
-                 struct error *err);
+bool child_start(struct child *child, const struct signals *signals, char *const *arguments,
+                 char *variable, int stderr_fd, struct error *err);
 
 /* Notes the child's end, if it has come. Never waits. */
 void child_check(struct child *child, const struct signals *signals);

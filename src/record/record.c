@@ -125,8 +125,8 @@ static bool run_prepared(struct recording *recording, struct execution *executio
         return false;
     char **arguments = mem_zeroed(execution->arguments.count + 1, sizeof *arguments);
     memcpy(arguments, execution->arguments.items, execution->arguments.count * sizeof *arguments);
-    bool started =
-        child_start(&execution->child, arguments, execution->variable, tap.child_fd, err);
+    bool started = child_start(&execution->child, &recording->signals, arguments,
+                               execution->variable, tap.child_fd, err);
     free(arguments);
     fd_close(&tap.child_fd);
     if (started)

@@ -146,6 +146,19 @@ def test_rows_are_saved_as_they_come_and_signals_are_passed_on(tmp_path, number)
     assert run["metrics"]["gen2.collections"] == 1
 
 
+def test_a_blocked_sigchld_is_the_commands_but_does_not_keep_gcplot_from_its_end(tmp_path):
+    code = """
+while not os.path.getsize("gcplot.stats"):  # until gcplot is past starting this
+    time.sleep(0.01)
+for pid in (os.getpid(), os.getppid()):
+    print(*[line.split()[1] for line in open(f"/proc/{pid}/status") if line.startswith("SigBlk")])
+"""
+    output = subprocess.check_output(
+        [GCPLOT, "record", *REPORT, "--", *python(code)], cwd=tmp_path, env=environment(),
+        preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD]))
+    assert [int(mask, 16) >> (signal.SIGCHLD - 1) & 1 for mask in output.split()] == [1, 0]
+
+
 def test_ctrl_c_reaches_the_command_once(tmp_path):
     command = python("""
 import signal

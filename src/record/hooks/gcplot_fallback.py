@@ -1,4 +1,4 @@
-"""What probe.c does, at about twice the cost, for where it cannot be loaded: a temporary folder
+"""What probe.c does, at a higher cost, for where it cannot be loaded: a temporary folder
 that is mounted noexec, or an interpreter for another processor or without ctypes.
 
 To run no Python code, the work is put together beforehand as endless iterators over built-in
