@@ -55,6 +55,8 @@ gc.enable()
     for number, expected in enumerate(generations):
         own = [int(row["collected"]) for row in rows if row["generation"] == f"gen{number}"]
         assert [len(own), sum(own)] == expected
+    if VERSION >= [3, 8]:
+        assert all(int(row["examined"]) >= int(row["collected"]) for row in rows)
     assert all(int(row["heap"]) > 1 << 20 and float(row["pause"]) > 0 for row in rows)
 
 
