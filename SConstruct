@@ -131,8 +131,7 @@ def probe():
     unbound = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-nostdlib", "-s"]
     probe_env = env.Clone(CFLAGS=["-std=c11", *checks, *flags], CPPDEFINES=[("_XOPEN_SOURCE", 700)],
                           LINKFLAGS=[*flags, "-shared", *unbound], LIBS=[])
-    return probe_env.Program(f"{out}/probe.so", [
-        probe_env.Object(f"{out}/obj/{source.path[:-2]}.o", source) for source in PROBE_SOURCES])
+    return probe_env.Program(f"{out}/probe.so", objects(probe_env, PROBE_SOURCES))
 
 
 require(env, LIBRARIES)

@@ -72,7 +72,7 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
     free(settings);
     state->execution = execution;
     state->spool_fd = scratch_open(folder, "spool");
-    /* By this lock, hooks/probe.c knows that its lines are still wanted. */
+    /* By this lock, hooks/spool_writer.c knows that its lines are still wanted. */
     fcntl(state->spool_fd, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_whence = SEEK_SET});
     /* An empty entry would stand for the current folder. */
     const char *path = getenv("PYTHONPATH");
@@ -87,15 +87,16 @@ static struct interpreter begin_run(const struct execution *execution,
     /* A fork by C code, or before Python 3.7, goes unnoticed until the child collects. */
     bool is_announced = line->kind == SPOOL_BEGIN;
     int64_t latest_ns = line->kind == SPOOL_GC ? line->collection.start_ns : line->time_ns;
-    int64_t begin_ns = descendant_begin_ns(line->pid, latest_ns - line->cpu_ns);
+    int64_t busy_since_ns = latest_ns - line->cpu_ns;
+    int64_t begin_ns = descendant_begin_ns(line->pid, busy_since_ns);
     struct text label = is_announced ? line->text : text_of("forked process");
     if (line->pid == execution->child.pid)
         label = text_of(execution->command_line);
     if (line->pid == execution->child.pid || begin_ns < execution->child.begin_ns)
         begin_ns = execution->child.begin_ns;
     /* What a script did before it became Python would dilute the GC share. */
-    if (line->is_successor && begin_ns < latest_ns - line->cpu_ns)
-        begin_ns = latest_ns - line->cpu_ns;
+    if (line->is_successor && begin_ns < busy_since_ns)
+        begin_ns = busy_since_ns;
     struct journal_run run = journal_begin_run(execution->journal, RUNTIME_CPYTHON, line->pid,
                                                label, begin_ns < latest_ns ? begin_ns : latest_ns);
     journal_describe_run(execution->journal, run, &(struct run){.without_exit = true});
@@ -154,7 +155,7 @@ static void take_line(struct state *state, const struct spool_line *line)
     struct journal *journal = state->execution->journal;
     struct interpreter *interpreter = interpreter_of(state, line);
     const struct collection *collection = &line->collection;
-    /* Where the start could not be noted, the line repeats the one before. */
+    /* Where the fallback could not note the start, its line repeats the one before. */
     bool is_stale = line->kind == SPOOL_GC && collection->start_ns == interpreter->last_start_ns;
     if (is_stale || line->serial > interpreter->serial + 1)
         note_loss(journal, interpreter);

@@ -39,7 +39,7 @@ static bool eat_objects(struct text *cursor, struct collection *collection, enum
     return true;
 }
 
-/* Seven decimals, unless the program has reused the descriptor for a file of its own. */
+/* Seven decimals, unless the read failed or the line was cut. */
 static void read_statm(struct text statm, struct collection *collection)
 {
     enum { RESIDENT = 1, FIELD_COUNT = 7, ALWAYS_ZERO = FIELD_COUNT - 1 };

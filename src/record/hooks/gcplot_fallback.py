@@ -10,8 +10,8 @@ from _operator import add, itemgetter
 from itertools import repeat, starmap
 from os import getpid
 
-from gcplot_hook import (APPEND, MEASURES_ITSELF, READ, append_to_spool, c_function, c_type, now,
-                         read_file)
+from gcplot_hook import (APPEND, MEASURES_ITSELF, READ, append_to_spool, c_address, c_function,
+                         c_type, now, read_file)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class CLibrary:
     def __init__(self) -> None:
         self.buffer = (c_type("c") * STATM_BYTES)()
         self.open, self.read, self.write, self.close = (
-            c_function(None, name) for name in ("open", "read", "write", "close"))
+            c_function(c_address(None, name)) for name in ("open", "read", "write", "close"))
 
     def reading(self, descriptors: "Flow") -> "Flow":
         buffer = repeat(self.buffer)

@@ -19,7 +19,7 @@ run inside it and its KeyboardInterrupt would be dropped; and other threads woul
 collector counts as busy, which lengthens pauses and makes collections several times rarer. So it is
 probe.c, or gcplot_fallback.py where that cannot be loaded.
 
-No module written in Python is imported, so the program starts with the heap it would have had.
+No module written in Python is imported, so the program starts with nearly its usual heap.
 """
 import atexit
 import gc
@@ -51,8 +51,6 @@ MEASURES_ITSELF = "candidates" in get_stats()[0]  # from 3.15
 now = partial(clock_gettime, CLOCK_MONOTONIC)
 # Without a GIL, other threads may be building the objects that would be listed.
 listing_is_unsafe: "Callable[[], int]" = other_threads if FREE_THREADED else partial(int)
-# Classes and modules are cycles: once dropped, garbage that the program finds and did not make.
-kept: "List[object]" = []
 
 
 def read_file(path: bytes) -> bytes:
@@ -82,20 +80,21 @@ def append_to_spool(spool: bytes, line: bytes) -> None:
         pass
 
 
-def subclass(base: "Any", **members: object) -> "Any":
-    kept.append(type(base)("Class", (base,), members))
-    return kept[-1]
+def c_address(path: "Any", name: str) -> "Any":
+    ffi = __import__("_ctypes")
+    return ffi.dlsym(ffi.dlopen(path), name)
 
 
 def c_type(code: str) -> "Any":
-    return subclass(__import__("_ctypes")._SimpleCData, _type_=code)
+    base = __import__("_ctypes")._SimpleCData
+    return type(base)("Type", (base,), {"_type_": code})
 
 
-def c_function(path: "Any", name: str, **types: object) -> "Any":
+def c_function(address: int, **types: object) -> "Any":
     """As ctypes.PyDLL would give it, which holds the GIL."""
     ffi = __import__("_ctypes")
-    function = subclass(ffi.CFuncPtr, _flags_=ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI, **types)
-    return function(ffi.dlsym(ffi.dlopen(path), name))
+    types["_flags_"] = ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI
+    return type(ffi.CFuncPtr)("Function", (ffi.CFuncPtr,), types)(address)
 
 
 def listers(wanted: bool) -> "Listers":
@@ -115,16 +114,16 @@ def internals() -> "Tuple[bool, bool, Tuple[int, ...]]":
             is_usual and (3, 8) <= VERSION < (3, 15) and not INCREMENTAL, gc.get_threshold())
 
 
-def make_callbacks(folder: str, plan: "Plan") -> "List[Any]":
+def make_callbacks(folder: str, plan: "Plan") -> "Tuple[List[Any], object]":
+    """With their maker, to be kept: its cycles would be garbage that the program did not make."""
     try:
+        address = c_address(folder + "/probe.so", "gcplot_make_callback")
         py_object = c_type("O")
-        make = c_function(folder + "/probe.so", "gcplot_make_callback",
-                          _argtypes_=(py_object, py_object), _restype_=py_object)
-        return [make(plan, internals())]
+        make = c_function(address, _argtypes_=(py_object, py_object), _restype_=py_object)
+        return [make(plan, internals())], make
     except Exception:
         import gcplot_fallback
-        kept.append(gcplot_fallback)
-        return gcplot_fallback.make_callbacks(plan)
+        return gcplot_fallback.make_callbacks(plan), gcplot_fallback
 
 
 def command_line() -> bytes:
@@ -155,8 +154,9 @@ class Recording:
         append_to_spool(self.spool, b"%s %x %x %.9f %s\n" % (kind, getpid(), serial, now(), text))
         return serial
 
-    def begin(self, suffix: bytes, callbacks: "List[Any]") -> None:
-        text = b"%.9f %x %s%s" % (process_time(), is_successor(), self.command, suffix)
+    def begin(self, successor: bool, suffix: bytes, callbacks: "List[Any]") -> None:
+        """In this order, no collection is told before the beginning, or counted but not told."""
+        text = b"%.9f %x %s%s" % (process_time(), successor, self.command, suffix)
         next_serial = self.say(b"begin", text) + 1
         gc.callbacks.extend(callbacks)
         self.collections_over_serials = count_collections() - next_serial
@@ -165,7 +165,7 @@ class Recording:
         caller = sys._getframe().f_back
         is_about_to_exec = caller and caller.f_code.co_name == "_execute_child"  # of subprocess
         if not is_about_to_exec:
-            self.begin(b" (forked)", [])
+            self.begin(False, b" (forked)", [])
 
     def on_exit(self) -> None:
         missed = count_collections() - self.say(b"exit", b"") - self.collections_over_serials
@@ -181,14 +181,14 @@ class Recording:
     def start(self) -> None:
         settings = read_file(os.fsencode(self.folder + "/settings"))
         counts_objects, *threshold = map(int, settings.split())
-        self.callbacks = make_callbacks(self.folder, (
+        self.callbacks, self.maker = make_callbacks(self.folder, (
             self.spool, self.serials, bool(counts_objects), listers(bool(counts_objects)),
             listing_is_unsafe, sys.is_finalizing))
-        self.callbacks[0].__module__ = self.folder
+        self.callbacks[0].__module__ = self.folder  # for install() to find
         if threshold:
             gc.set_threshold(*threshold)
         self.threshold = gc.get_threshold() if threshold else None
-        self.begin(b"", self.callbacks)
+        self.begin(is_successor(), b"", self.callbacks)
         atexit.register(self.on_exit)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.on_fork)
