@@ -43,6 +43,7 @@ LIBRARIES = [
     ("z", "zlib.h", "zlib1g-dev", "zlib-devel"),
     ("lzma", "lzma.h", "liblzma-dev", "xz-devel"),
     ("zstd", "zstd.h", "libzstd-dev", "libzstd-devel"),
+    ("lz4", "lz4frame.h", "liblz4-dev", "lz4-devel"),
     ("bz2", "bzlib.h", "libbz2-dev", "bzip2-devel"),
     ("archive", "archive.h", "libarchive-dev", "libarchive-devel"),
     ("expat", "expat.h", "libexpat1-dev", "expat-devel"),

@@ -119,34 +119,85 @@ void intake_note(struct intake *intake, struct process *process, const struct li
     add_note(process->notes, &line->prefix.clock, line->prefix.time_ns, line->message);
 }
 
-static void copy_notes(const struct run *notes, struct run *run, bool own_process)
+/* Notes that came before their process's first collection. */
+static void copy_notes(const struct run *notes, struct run *run)
 {
     bool timed = run_has_time_axis(run) && run->clock.kind == notes->clock.kind;
     for (size_t i = 0; i < notes->mark_count; i++) {
         const struct mark *note = &notes->marks[i];
-        size_t row = timed ? records_started_by(&run->records, note->time_ns) : 0;
-        if (!own_process && (row == 0 || row == run->records.count))
-            continue;
         add_note(run, &notes->clock, note->time_ns, text_of(note->text));
-        run->marks[run->mark_count - 1].row = row;
+        run->marks[run->mark_count - 1].row =
+            timed ? records_started_by(&run->records, note->time_ns) : 0;
     }
 }
 
-/*
- * Notes that came before their process's first collection go to its run. Those of a process
- * without a run, such as a deploy script, go to every run that they fall inside.
- */
-static void place_notes(struct intake *intake, const struct process *process)
+static struct run *first_listed_run(const struct process *process)
 {
     for (const struct channel *channel = process->channels; channel; channel = channel->next) {
-        if (channel->listed) {
-            copy_notes(process->notes, channel->run, true);
-            return;
+        if (channel->listed)
+            return channel->run;
+    }
+    return NULL;
+}
+
+/* The notes of a process without a run, such as a deploy script, go to every run that they fall
+ * inside. */
+static void place_notes(struct intake *intake)
+{
+    struct note_range by_clock[CLOCK_KIND_COUNT] = {0};
+    for (size_t i = 0; i < intake->process_keys.count; i++) {
+        const struct run *notes = intake->processes[i]->notes;
+        struct run *own = first_listed_run(intake->processes[i]);
+        if (notes && own)
+            copy_notes(notes, own);
+        for (size_t m = 0; notes && !own && m < notes->mark_count; m++)
+            notes_add(&by_clock[notes->clock.kind], notes->marks[m].time_ns, notes->marks[m].text);
+    }
+    for (int kind = 0; kind < CLOCK_KIND_COUNT; kind++)
+        notes_sort(&by_clock[kind]);
+    const struct run_list *runs = &intake->dataset->runs;
+    for (size_t i = intake->first_run; i < runs->count; i++) {
+        struct run *run = runs->items[i];
+        if (run_has_time_axis(run))
+            run->shared_notes = notes_between(&by_clock[run->clock.kind], run->records.starts_ns[0],
+                                              run->records.latest_ns - 1);
+    }
+    for (int kind = 0; kind < CLOCK_KIND_COUNT; kind++)
+        notes_release(&by_clock[kind]);
+}
+
+/* Whether some named process has this format's runs, and a damaged line did not say whose it was.
+ */
+static bool may_own_stray_damage(const struct process *process, const struct sink *sink)
+{
+    return process_is_named(process) && sink->channel->family->has_stray_damage;
+}
+
+/* Damage whose run is not known touches every run that it may have been of. */
+static void spread_losses(struct intake *intake)
+{
+    struct strings doubted_formats = {0};
+    for (size_t i = 0; i < intake->process_keys.count; i++) {
+        for (const struct sink *sink = intake->processes[i]->sinks; sink; sink = sink->next) {
+            if (may_own_stray_damage(intake->processes[i], sink) &&
+                !strings_contain(&doubted_formats, sink->format->name))
+                strings_push(&doubted_formats, mem_string(sink->format->name));
         }
     }
+    for (size_t i = 0; i < intake->process_keys.count; i++) {
+        for (const struct sink *sink = intake->processes[i]->sinks; sink; sink = sink->next)
+            intake->lacks_run |=
+                sink->channel->has_loss && !strings_contain(&doubted_formats, sink->format->name);
+    }
     const struct run_list *runs = &intake->dataset->runs;
-    for (size_t i = intake->first_run; i < runs->count; i++)
-        copy_notes(process->notes, runs->items[i], false);
+    for (size_t i = intake->first_run; i < runs->count; i++) {
+        struct run *run = runs->items[i];
+        for (size_t each = 0; each < run->formats.count; each++)
+            run->has_loss |= strings_contain(&doubted_formats, run->formats.items[each]);
+        run->has_loss |= intake->lacks_lines;
+        run->lacks_sibling |= intake->lacks_run;
+    }
+    strings_free(&doubted_formats);
 }
 
 void intake_describe(const struct intake *intake, struct error *into, const char *format,
@@ -156,8 +207,11 @@ void intake_describe(const struct intake *intake, struct error *into, const char
         return;
     struct buf message = {0};
     buf_vprintf(&message, format, args);
-    if (intake->line_number)
-        fail(into, "%s:%" PRIu64 ": %s", intake->source, intake->line_number, message.ptr);
+    uint64_t line = intake->line_number;
+    if (line && line <= intake->reversed_line_count)
+        line = intake->reversed_line_count + 1 - line;
+    if (line)
+        fail(into, "%s:%" PRIu64 ": %s", intake->source, line, message.ptr);
     else
         fail(into, "%s: %s", intake->source, message.ptr);
     buf_free(&message);
@@ -214,11 +268,10 @@ void intake_close(struct intake *intake)
         }
     }
     intake_settle(intake);
-    for (size_t i = 0; i < intake->process_keys.count; i++) {
-        if (intake->processes[i]->notes)
-            place_notes(intake, intake->processes[i]);
+    spread_losses(intake);
+    place_notes(intake);
+    for (size_t i = 0; i < intake->process_keys.count; i++)
         process_destroy(intake->processes[i]);
-    }
     for (struct family *family = intake->families, *next = NULL; family; family = next) {
         next = family->next;
         free(family->executions);

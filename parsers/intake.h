@@ -13,6 +13,7 @@ struct channel {
     struct family *family;
     struct run *run; /* owned here until it is listed */
     bool listed;
+    bool has_loss;  /* of a run that is not listed yet */
     size_t ordinal; /* which of the family's executions the run belongs to */
     struct channel *next;
 };
@@ -21,7 +22,8 @@ struct family {
     const char *name;
     size_t *executions; /* by ordinal: the number in the dataset */
     size_t execution_count;
-    size_t first_open; /* ordinals below this have ended */
+    size_t first_open;     /* ordinals below this have ended */
+    bool has_stray_damage; /* on a line that did not say whose it was */
     struct family *next;
 };
 
@@ -33,6 +35,11 @@ struct process {
     struct channel *channels;
     struct run *notes; /* holds lines chosen with --mark until there is a run for them */
 };
+
+static inline bool process_is_named(const struct process *process)
+{
+    return process->pid != PID_NONE || *process->service || *process->name;
+}
 
 struct sink {
     struct intake *intake;
@@ -50,9 +57,11 @@ struct intake {
     struct dataset *dataset;
     const struct strings *marks; /* lines that hold one of these become marks; or NULL */
     const struct format *only;   /* the one format to look for, or NULL for all */
+    bool keeps_arguments;        /* a command line is a label as it stands */
     const bool *stopped;         /* the user has broken off the reading; or NULL */
     size_t first_run;
     uint64_t line_number;
+    uint64_t reversed_line_count; /* of a file that is read from its end; else 0 */
 
     struct intern process_keys;
     struct process **processes;
@@ -61,6 +70,8 @@ struct intake {
     struct family *families;
 
     uint64_t damage_count;
+    bool lacks_lines; /* of any run */
+    bool lacks_run;
     struct error damage; /* the first */
     struct error error;
     struct error why_empty;
@@ -80,6 +91,7 @@ struct sink *intake_sink(struct intake *intake, struct process *process,
 /* A line chosen with --mark. */
 void intake_note(struct intake *intake, struct process *process, const struct line *line);
 
+/* Damage to the file itself. It marks no run. */
 PRINTF_LIKE(2) void intake_damage(struct intake *intake, const char *format, ...);
 
 /* Writes "source:line: message". */

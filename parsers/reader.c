@@ -8,6 +8,8 @@
 #include "parsers/input/decompress.h"
 #include "parsers/input/json.h"
 #include "parsers/input/lines.h"
+#include "parsers/input/newest_first.h"
+#include "parsers/input/unread_packing.h"
 #include "parsers/input/utf16.h"
 #include "parsers/intake.h"
 
@@ -28,9 +30,12 @@ struct job {
     struct reader *reader;
     struct error *err;
     struct error why_empty; /* the most telling reason found */
+    bool follows;
     bool has_bytes;
     bool is_binary;
     bool is_program;
+    bool is_in_archive;
+    bool skipped_member; /* which may have held runs */
 };
 
 /* Enough to know any magic number, without holding up a live pipe that has sent a line. */
@@ -126,6 +131,15 @@ static void drain(struct stream *in)
     while (stream_fill(in));
 }
 
+static void read_newest_first(struct stream *in, struct intake *intake)
+{
+    struct stream reversed;
+    intake->reversed_line_count = oldest_first_open(in, &reversed);
+    lines_read(&reversed, intake, intake->only);
+    in->fault = reversed.fault;
+    stream_close(&reversed);
+}
+
 static void parse(struct job *job, struct stream *in, const char *source, bool is_packed)
 {
     struct reader *reader = job->reader;
@@ -133,6 +147,7 @@ static void parse(struct job *job, struct stream *in, const char *source, bool i
     intake_init(&intake, source, reader->dataset);
     intake.marks = reader->marks;
     intake.only = reader->only;
+    intake.keeps_arguments = reader->keeps_arguments;
     intake.stopped = &reader->stopped;
     reader->current = &intake;
     struct text head = text_head(sniff(in), SNIFF_BYTES);
@@ -145,6 +160,8 @@ static void parse(struct job *job, struct stream *in, const char *source, bool i
     if (document) {
         struct sink *sink = whole_file_sink(&intake, document);
         document->read(sink->state, in, sink);
+    } else if (!job->follows && is_newest_first(in, reader->monitor.turn_ns == 0)) {
+        read_newest_first(in, &intake);
     } else {
         lines_read(in, &intake, reader->only);
     }
@@ -168,8 +185,10 @@ static void report_archive_fault(struct job *job, const char *source,
         fail(&job->why_empty, "%s: %s before any GC data", source, fault->error.message);
     } else {
         char *message = string_printf("%s: %s; files may be missing", source, fault->error.message);
-        for (size_t i = runs_before; i < dataset->runs.count; i++)
+        for (size_t i = runs_before; i < dataset->runs.count; i++) {
+            dataset->runs.items[i]->lacks_sibling = true;
             run_warn(dataset->runs.items[i], "%s", message);
+        }
         strings_push(&dataset->warnings, utf8_printable(text_of(message)));
         free(message);
     }
@@ -183,6 +202,7 @@ static void read_members(struct job *job, struct stream *in, const char *source,
     const char *name = NULL;
     struct stream member;
     bool is_reported = false;
+    job->is_in_archive = true;
     while (!job->reader->stopped && members_next(members, &name, &member)) {
         if (strcmp(name, "xl/workbook.xml") == 0)
             fail(&job->why_empty, "%s: it is a spreadsheet; save it as CSV", source);
@@ -200,9 +220,23 @@ static void read_members(struct job *job, struct stream *in, const char *source,
     }
     if (!is_reported)
         report_archive_fault(job, source, fault, runs_before);
+    for (size_t i = runs_before; job->skipped_member && i < runs->count; i++)
+        runs->items[i]->lacks_sibling = true;
     members_close(members);
     job->has_bytes = true;
     job->is_binary = false;
+}
+
+/* In an archive it may be no log at all, so the other members are still read. */
+static void refuse_packing(struct job *job, const char *source, const char *description)
+{
+    char *message =
+        string_printf("%s: gcplot does not read this, which is %s first", source, description);
+    fail(job->is_in_archive && !job->reader->strict ? &job->why_empty : job->err, "%s", message);
+    if (job->is_in_archive)
+        strings_push(&job->reader->dataset->warnings, utf8_printable(text_of(message)));
+    job->skipped_member = job->is_in_archive;
+    free(message);
 }
 
 static void unwrap(struct job *job, struct stream *in, const char *source, int depth)
@@ -217,6 +251,8 @@ static void unwrap(struct job *job, struct stream *in, const char *source, int d
     } else if (decompress_open(in, &inner) || utf16_open(in, &inner)) {
         unwrap(job, &inner, source, depth + 1);
         stream_close(&inner);
+    } else if (unread_packing(stream_buffered(in), source)) {
+        refuse_packing(job, source, unread_packing(stream_buffered(in), source));
     } else {
         parse(job, in, source, depth > 0);
     }
@@ -287,7 +323,7 @@ bool reader_read_path(struct reader *reader, const char *path, bool follow, stru
 {
     if (was_read_with_last_run(reader->dataset, path))
         return true;
-    struct job job = {.reader = reader, .err = err};
+    struct job job = {.reader = reader, .err = err, .follows = follow};
     size_t runs_before = reader->dataset->runs.count;
     const char *source = strcmp(path, "-") == 0 ? "stdin" : path;
     struct file file = {.path = path, .follow = follow, .monitor = &reader->monitor};

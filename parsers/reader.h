@@ -14,6 +14,7 @@ struct reader {
     const struct format *only;   /* skips detection; or NULL */
     const struct strings *marks; /* lines that hold one of these become marks; or NULL */
     bool strict;                 /* damage is an error */
+    bool keeps_arguments;        /* command lines become labels as they stand */
     struct read_monitor monitor;
 
     bool stopped; /* the monitor asked for it */

@@ -66,8 +66,10 @@ struct run *sink_run(struct sink *sink)
             sink_fail(sink, "more than 100,000 runs, which is the limit; split the input");
             return run;
         }
-        run->execution = execution_of(sink->channel, dataset);
+        run->execution.number = execution_of(sink->channel, dataset);
         dataset_add(dataset, run);
+        run->has_loss |= sink->channel->has_loss;
+        sink->channel->has_loss = false;
         sink->channel->listed = true;
     }
     run_add_format(run, sink->format->name);
@@ -110,6 +112,11 @@ const struct format *sink_format(const struct sink *sink)
 bool sink_format_was_chosen(const struct sink *sink)
 {
     return sink->intake->only == sink->format;
+}
+
+bool sink_keeps_arguments(const struct sink *sink)
+{
+    return sink->intake->keeps_arguments;
 }
 
 static struct records *room_for_rows(struct sink *sink, size_t count, int oldest_generation)
@@ -216,22 +223,61 @@ void sink_at_line(struct sink *sink, uint64_t number)
     sink->intake->line_number = number;
 }
 
+/* Counters that were sampled before the damage are out of date, until a later sample replaces them.
+ */
+static void note_loss(struct sink *sink)
+{
+    if (!process_is_named(sink->process))
+        sink->channel->family->has_stray_damage = true;
+    struct run *run = sink_listed_run(sink);
+    if (!run) {
+        sink->channel->has_loss = true;
+        return;
+    }
+    run->has_loss = true;
+    for (size_t i = 0; i < run->totals.count; i++)
+        run->totals.items[i].partial |= run->totals.items[i].origin == ORIGIN_SAMPLE;
+}
+
+VPRINTF_LIKE(2) static void count_damage(struct sink *sink, const char *format, va_list args)
+{
+    intake_describe(sink->intake, &sink->intake->damage, format, args);
+    sink->intake->damage_count++;
+}
+
 void sink_damage(struct sink *sink, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    intake_describe(sink->intake, &sink->intake->damage, format, args);
+    count_damage(sink, format, args);
     va_end(args);
-    sink->intake->damage_count++;
+    note_loss(sink);
+}
+
+void sink_lose_run(struct sink *sink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    count_damage(sink, format, args);
+    va_end(args);
+    sink->intake->lacks_run = true;
+}
+
+void sink_blemish(struct sink *sink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    count_damage(sink, format, args);
+    va_end(args);
 }
 
 void sink_cut_off(struct sink *sink, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    intake_describe(sink->intake, &sink->intake->damage, format, args);
+    count_damage(sink, format, args);
     va_end(args);
-    sink->intake->damage_count++;
+    sink->intake->lacks_run |= !sink_listed_run(sink);
     sink_draft_run(sink)->cut_off = true;
 }
 

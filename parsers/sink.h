@@ -40,6 +40,9 @@ const struct format *sink_format(const struct sink *sink);
 /* Whether the user named the format, which settles any doubt about whose lines these are. */
 bool sink_format_was_chosen(const struct sink *sink);
 
+/* Whether the user asked for whole command lines as labels, secrets and all. */
+bool sink_keeps_arguments(const struct sink *sink);
+
 /* Adds to sink_run(). A collection with an impossible value is damage instead: returns false. */
 bool sink_add(struct sink *sink, const struct collection *collection);
 
@@ -62,8 +65,14 @@ int64_t sink_time_before(struct sink *sink, const struct line *line, uint64_t le
 /* The line that the next messages are about; 0 for none. Set already for a line that is fed. */
 void sink_at_line(struct sink *sink, uint64_t number);
 
-/* A record had to be skipped. Say what was expected and what was found. */
+/* A record had to be skipped, so the run has a loss. Say what was expected and what was found. */
 PRINTF_LIKE(2) void sink_damage(struct sink *sink, const char *format, ...);
+
+/* The same where a record is a whole run, so that the other runs are sound but lack a sibling. */
+PRINTF_LIKE(2) void sink_lose_run(struct sink *sink, const char *format, ...);
+
+/* Damage that costs no figure. */
+PRINTF_LIKE(2) void sink_blemish(struct sink *sink, const char *format, ...);
 
 /* The file ends inside a record: damage that also marks the run, if any, as cut off. */
 PRINTF_LIKE(2) void sink_cut_off(struct sink *sink, const char *format, ...);

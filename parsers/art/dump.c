@@ -120,7 +120,7 @@ static void judge(struct dump_reader *reader)
     if (reader->follows_another && (is_older || !reader->timings.complete))
         return;
     reader->run = sink_run(reader->owner);
-    art_name_run(reader->run, buf_text(&reader->section.command));
+    art_name_run_by_command(reader->owner, buf_text(&reader->section.command));
     if (reader->follows_another && reader->run->pid == PID_NONE && !reader->run->label)
         run_warn(reader->run, "several timings dumps name no process, so only the last counts; if "
                               "they are of different ones, keep their \"----- pid\" lines");

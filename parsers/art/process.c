@@ -82,6 +82,11 @@ void art_name_run(struct run *run, struct text name)
     run->is_system = run->label && is_system_name(text_of(run->label));
 }
 
+void art_name_run_by_command(struct sink *owner, struct text command)
+{
+    art_name_run(sink_run(owner), sink_keeps_arguments(owner) ? command : eat_field(&command, ' '));
+}
+
 void art_name_run_by_prefix(struct run *run, const struct prefix *prefix)
 {
     if (prefix->package.len || !logcat_tag_is_shared(prefix->tag)) {

@@ -9,6 +9,9 @@
 /* Labels the run, unless it has a fuller form of this name, and sets is_system to match. */
 void art_name_run(struct run *run, struct text name);
 
+/* An app's command line is its name alone, but dalvikvm's has arguments. */
+void art_name_run_by_command(struct sink *owner, struct text command);
+
 /* The same from the prefix of a line that the runtime itself wrote. */
 void art_name_run_by_prefix(struct run *run, const struct prefix *prefix);
 

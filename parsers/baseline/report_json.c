@@ -43,12 +43,12 @@ static struct run *list_run(struct state *state, uint64_t stored_execution, stru
     state->run_count++;
     if (number < known) {
         struct run *run = sink_run(sink_for_pid(out, (int64_t)state->run_count));
-        run->execution = state->executions[number];
+        run->execution.number = state->executions[number];
         return run;
     }
     struct run *run = sink_run(out);
     state->executions = mem_grow(state->executions, &state->capacity, known + 1, sizeof(size_t));
-    state->executions[number] = run->execution;
+    state->executions[number] = run->execution.number;
     sink_end_run(out);
     return run;
 }
@@ -59,7 +59,7 @@ static void move_into(struct run *listed, struct run *stored)
     struct run place = *listed;
     *listed = *stored;
     listed->number = place.number;
-    listed->execution = place.execution;
+    listed->execution.number = place.execution.number;
     listed->formats = place.formats;
     place.formats = stored->formats;
     *stored = place;
@@ -113,10 +113,10 @@ static void read_report(void *state, struct stream *in, struct sink *out)
     if (json.cut_off)
         sink_cut_off(out, "%s", json.error.message);
     else if (!json_ok(&json))
-        sink_damage(out, "%s", json.error.message);
+        sink_lose_run(out, "%s", json.error.message);
     else if (has_more)
-        sink_damage(out,
-                    "expected the file to end with the report; keep each in a file of its own");
+        sink_lose_run(out,
+                      "expected the file to end with the report; keep each in a file of its own");
     json_close(&json);
 }
 

@@ -6,9 +6,10 @@
 #include "base/mem.h"
 #include "base/utf8.h"
 #include "model/settled.h"
+#include "parsers/command_line.h"
 #include "parsers/snapshot/stored_groups.h"
 
-enum { FINDINGS_MAX = 64 };
+enum { FINDINGS_MAX = 64, TEXT_BYTES_MAX = 2000 };
 
 struct draft {
     struct json *json;
@@ -17,6 +18,7 @@ struct draft {
     uint64_t execution;
     bool has_runtime;
     bool has_metrics;
+    bool has_status; /* as a key, which version 0.1.0 did not write */
     bool wall_is_span;
     struct figures partial; /* only their metrics count */
 };
@@ -73,6 +75,57 @@ static double read_number(struct json *json)
     return json_number(json, &number) ? decimal_double(number, 0) : NAN;
 }
 
+static void read_status(struct draft *draft)
+{
+    double status = read_number(draft->json);
+    if (status >= 0 && status <= INT32_MAX)
+        draft->run->execution.status = (int)status;
+}
+
+static void read_started(struct draft *draft)
+{
+    double started_ns = read_number(draft->json) * 1e9;
+    if (started_ns > 0 && started_ns < (double)TIME_MAX)
+        draft->run->execution.started_ns = (int64_t)started_ns;
+}
+
+static void read_command(struct draft *draft)
+{
+    struct execution *execution = &draft->run->execution;
+    struct text key;
+    for (json_enter_object(draft->json); json_next_key(draft->json, &key);) {
+        bool is_count = text_equals(key, "runs");
+        double *figure = text_equals(key, "wall")      ? &execution->wall_s
+                         : text_equals(key, "cpu")     ? &execution->cpu_s
+                         : text_equals(key, "rss.max") ? &execution->peak_rss_bytes
+                                                       : NULL;
+        double number = read_number(draft->json);
+        if (figure && number >= 0 && isfinite(number))
+            *figure = number;
+        if (is_count && number >= 0 && number <= INT32_MAX)
+            execution->run_count = (size_t)number;
+    }
+}
+
+static void read_has_loss(struct draft *draft)
+{
+    bool has_loss = false;
+    json_bool(draft->json, &has_loss);
+    draft->run->has_loss |= has_loss;
+}
+
+static void read_lacks_sibling(struct draft *draft)
+{
+    json_bool(draft->json, &draft->run->lacks_sibling);
+}
+
+static void read_remark(struct draft *draft)
+{
+    struct text remark;
+    if (json_string(draft->json, &remark) && !draft->run->stored_findings.remark)
+        draft->run->stored_findings.remark = utf8_printable(utf8_head(remark, TEXT_BYTES_MAX));
+}
+
 /* A name that is not known is of a later version, which may add metrics within a schema. */
 static void read_metrics(struct draft *draft)
 {
@@ -93,8 +146,9 @@ static void read_metrics(struct draft *draft)
             run_put(run, figure);
         } else {
             sink_at_line(draft->out, json->line);
-            sink_damage(draft->out, "expected a number from 0 up as the value of %s",
-                        metric_name(figure.metric, run->naming).text);
+            run->has_loss = true;
+            sink_blemish(draft->out, "expected a number from 0 up as the value of %s",
+                         metric_name(figure.metric, run->naming).text);
         }
     }
 }
@@ -132,7 +186,7 @@ static void read_finding(struct json *json, struct findings *findings)
         if (part == PART_COUNT || parts[part] || json_peek(json) != '"')
             json_skip(json);
         else if (json_string(json, &text))
-            parts[part] = utf8_printable(text);
+            parts[part] = utf8_printable(utf8_head(text, TEXT_BYTES_MAX));
     }
     if (parts[ID] && parts[MESSAGE] && findings->count < FINDINGS_MAX)
         findings_add(findings, text_of(parts[ID]), text_of(parts[MESSAGE]),
@@ -157,6 +211,12 @@ static const struct {
     {"label_is_name", read_label_is_name},
     {"pid", read_pid},
     {"execution", read_execution},
+    {"status", read_status},
+    {"started", read_started},
+    {"command", read_command},
+    {"has_loss", read_has_loss},
+    {"lacks_sibling", read_lacks_sibling},
+    {"remark", read_remark},
     {"cut_off", read_cut_off},
     {"wall_is_span", read_wall_is_span},
     {"metrics", read_metrics},
@@ -167,6 +227,7 @@ static const struct {
 
 static void read_member(struct draft *draft, struct text key)
 {
+    draft->has_status |= text_equals(key, "status");
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         if (text_equals(key, members[i].key)) {
             if (!json_take_null(draft->json))
@@ -176,6 +237,34 @@ static void read_member(struct draft *draft, struct text key)
     }
     if (!stored_groups_read(draft->json, key, draft->run))
         json_skip(draft->json);
+}
+
+/* Version 0.1.0 told of a failure or of damage only in a warning. */
+static void read_old_warning(struct run *run, struct text warning)
+{
+    uint64_t number = 0;
+    if (eat(&warning, "the command ended with status ") && eat_u64(&warning, &number))
+        run->execution.status = (int)(number % INT32_MAX);
+    else if (eat(&warning, "the command was ended by signal ") && eat_u64(&warning, &number))
+        run->execution.status = STATUS_SIGNALLED + (int)(number % STATUS_SIGNALLED);
+    else
+        run->has_loss |= text_ends(warning, "; the rest is reported") && !run->cut_off;
+}
+
+/* Gives a run that version 0.1.0 stored what this version would have made of the same input. */
+static void upgrade(const struct draft *draft)
+{
+    struct run *run = draft->run;
+    for (size_t i = 0; i < run->warnings.count; i++)
+        read_old_warning(run, text_of(run->warnings.items[i]));
+    for (size_t i = 0; i < run->totals.count; i++) {
+        struct figure *figure = &run->totals.items[i];
+        bool misses_peak = metric_same(figure->metric, metric_max(Q_HEAP)) &&
+                           runtime_info(run->runtime)->heap != HEAP_RESERVED;
+        figure->partial |= misses_peak || (run->has_loss && figure->metric.quantity != Q_WALL);
+    }
+    if (!sink_keeps_arguments(draft->out))
+        drop_arguments_from_label(run);
 }
 
 /* What depends on several keys. */
@@ -188,12 +277,15 @@ static void complete(const struct draft *draft)
     run->generation_count = run->naming == NAMING_YOUNG_FULL
                                 ? GEN_FULL + 1
                                 : int_max(run->generation_count, runtime->generation_count);
-    run->sampled = figures_find(&draft->partial, metric_collections(GEN_ALL)) != NULL;
+    run->sampled = figures_find(&draft->partial, metric_collections(GEN_ALL)) &&
+                   (!run->has_loss || runtime->sampling);
     for (size_t i = 0; i < run->totals.count; i++) {
         struct figure *figure = &run->totals.items[i];
         figure->partial = figures_find(&draft->partial, figure->metric) != NULL;
         figure->origin = settled_origin(figure->metric, draft->wall_is_span);
     }
+    if (!draft->has_status)
+        upgrade(draft);
 }
 
 bool stored_run_read(struct json *json, struct run *run, uint64_t *execution, struct sink *out)
@@ -208,8 +300,8 @@ bool stored_run_read(struct json *json, struct run *run, uint64_t *execution, st
     *execution = draft.execution;
     if (json_ok(json) && !(draft.has_runtime && draft.has_metrics)) {
         sink_at_line(out, first_line);
-        sink_damage(out, "expected a run with %s",
-                    draft.has_runtime ? "\"metrics\"" : "a \"runtime\" that gcplot knows");
+        sink_lose_run(out, "expected a run with %s",
+                      draft.has_runtime ? "\"metrics\"" : "a \"runtime\" that gcplot knows");
     }
     return json_ok(json) && draft.has_runtime && draft.has_metrics;
 }

@@ -295,15 +295,17 @@ static void settle(void *opaque, struct sink *out)
             column_set(examined, row, value);
     }
     state->is_incremental = incremental;
+    state->run->collects_in_increments = incremental && state->started[1] >= INCREMENTS_TO_WARN;
+    state->run->collects_whole_heap =
+        !state->has_objects && state->done_count && state->started[0] && !state->started[1];
 }
 
 static void warn_of_build(const struct state *state)
 {
-    const size_t *started = state->started;
-    if (started[1] > started[0] && started[1] >= INCREMENTS_TO_WARN) {
+    if (state->run->collects_in_increments) {
         run_warn(state->run, "this looks like the incremental collector of 3.14.0 to 3.14.4: gen1 "
                              "is every automatic collection, and what it examined is unknown");
-    } else if (!state->has_objects && state->done_count && started[0] && !started[1]) {
+    } else if (state->run->collects_whole_heap) {
         run_warn(state->run, "no object counts, as in a free-threaded build, where gen0 is every "
                              "automatic collection and examines the whole heap");
     }
@@ -315,6 +317,7 @@ static void finish(void *opaque, struct sink *out)
     struct run *run = state->run;
     if (!run)
         return;
+    settle(state, out);
     warn_of_build(state);
     if (state->done_count == 0) {
         run_warn(run, "no \"gc: done\" lines, which 3.14.0 does not write, so pauses and objects "

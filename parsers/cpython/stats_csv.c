@@ -132,8 +132,8 @@ static bool read_field(struct state *state, enum role role, struct plain_batch *
         if (read_timestamp(state, field, row))
             row->known |= BIT(role);
         else
-            sink_damage(out, "expected %s, found %s; the row is kept without its time",
-                        roles[role].what, excerpt(field).text);
+            sink_blemish(out, "expected %s, found %s; the row is kept without its time",
+                         roles[role].what, excerpt(field).text);
         return true;
     }
     if (!table_scaled(&state->table, field, roles[role].what, roles[role].power, row->values[role],
@@ -189,8 +189,8 @@ static bool bind_columns(struct state *state, struct sink *out)
         if (column == TABLE_NO_COLUMN && REQUIRED & BIT(role)) {
             sink_explain_empty(out, "no GC data: the header has no %s column", roles[role].name);
             if (state->in_table)
-                sink_damage(out, "this header has no %s column, so the rows below it are skipped",
-                            roles[role].name);
+                sink_lose_run(out, "this header has no %s column, so the rows below it are skipped",
+                              roles[role].name);
             return false;
         }
         state->columns[role] = column;

@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 
+#include "parsers/command_line.h"
 #include "parsers/gcplot/sheet.h"
 
 #define VERSION_WORD "#gcplot-csv"
@@ -110,8 +111,13 @@ static struct sheet_run *run_of_row(struct state *state)
                     excerpt(field_of(state, ROLE_RUN)).text);
         return NULL;
     }
-    return sheet_add_run(&state->sheet, buf_text(&state->key),
-                         (struct attributes){attribute_of, state});
+    entry = sheet_add_run(&state->sheet, buf_text(&state->key),
+                          (struct attributes){attribute_of, state});
+    /* Version 0.1.0, which had no such column, exported every argument. */
+    if (entry && table_column(&state->header, "status") == TABLE_NO_COLUMN &&
+        !sink_keeps_arguments(entry->sink))
+        drop_arguments_from_label(entry->run);
+    return entry;
 }
 
 /* Spreadsheets round times of day, so elapsed decides, and a run's first time only anchors it. */
@@ -308,7 +314,7 @@ static void settle(void *opaque, struct sink *out)
     const struct sheet *sheet = &((struct state *)opaque)->sheet;
     for (size_t i = 0; i < sheet->run_count; i++) {
         struct run *run = sheet->runs[i].run;
-        if (!sheet->runs[i].ended || run->records.count || run->sampled ||
+        if (!sheet->runs[i].ended || run->records.count || run->sampled || run->has_loss ||
             figures_find(&run->totals, metric_collections(GEN_ALL)) ||
             figures_find(&run->totals, metric_collections(0)))
             continue;

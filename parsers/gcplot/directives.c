@@ -2,8 +2,12 @@
  * The lines of a recording that hold what rows cannot: "#name,key=value,...".
  * Unknown names and keys are passed over, so that later releases can add some.
  */
+#include <math.h>
+#include <stdlib.h>
+
 #include "base/mem.h"
 #include "model/words.h"
+#include "parsers/command_line.h"
 #include "parsers/gcplot/sheet.h"
 
 static struct text value_of(const void *context, const char *key)
@@ -17,6 +21,29 @@ static struct text value_of(const void *context, const char *key)
     return text_of("");
 }
 
+/*
+ * Version 0.1.0 saved every argument. An execution's first label was its command, or else the text
+ * of
+ * --name, which then went before the other labels with a colon.
+ */
+static void drop_arguments(struct sheet *sheet, struct run *run)
+{
+    struct text label = value_of(&sheet->table, "label");
+    bool is_first = sheet->run_count == sheet->execution_first_run + 1;
+    if (is_first) {
+        bool is_name = !text_equals(label, sheet->raw_command) && !is_command_line(label);
+        sheet->name_length = is_name ? label.len + strlen(": ") : 0;
+    }
+    struct text command = text_drop(label, sheet->name_length);
+    if (!text_equals(command, sheet->raw_command) && !is_command_line(command))
+        return;
+    char *kept = command_label_of_line(command);
+    char *whole = string_printf("%.*s%s", TEXT_ARG(text_head(label, sheet->name_length)), kept);
+    run_set_label(run, text_of(whole));
+    free(whole);
+    free(kept);
+}
+
 static void read_run(struct sheet *sheet, struct sheet_run *entry)
 {
     struct attributes attributes = {value_of, &sheet->table};
@@ -28,12 +55,16 @@ static void read_run(struct sheet *sheet, struct sheet_run *entry)
     if (!entry)
         return;
     entry->declared = true;
+    if (sheet->raw_command)
+        drop_arguments(sheet, entry->run);
     entry->origin_ns = sheet_read_time(entry, value_of(&sheet->table, "time"));
     if (entry->origin_ns == TIME_NONE) {
         entry->origin_ns = 0;
         entry->run->clock.kind = CLOCK_ELAPSED;
     }
     entry->run->begin_ns = entry->origin_ns;
+    if (entry->run->clock.kind == CLOCK_UNIX)
+        entry->run->execution.started_ns = sheet->runs[sheet->execution_first_run].origin_ns;
 }
 
 static bool read_elapsed(struct sheet *sheet, const struct sheet_run *entry, int64_t *time_ns)
@@ -88,6 +119,43 @@ static void read_warning(struct sheet *sheet, struct sheet_run *entry)
     run_warn(entry->run, "%.*s", TEXT_ARG(value_of(&sheet->table, "text")));
 }
 
+static void read_execution(struct sheet *sheet)
+{
+    bool is_raw = !text_equals(value_of(&sheet->table, "labels"), "final") &&
+                  !sink_keeps_arguments(sheet->out);
+    sheet->execution_first_run = sheet->run_count;
+    free(sheet->raw_command);
+    sheet->raw_command = is_raw ? text_copy(value_of(&sheet->table, "command")) : NULL;
+}
+
+/* NaN if it is not there. */
+static double number_of(const struct sheet *sheet, const char *key)
+{
+    struct text text = value_of(&sheet->table, key);
+    double number = 0;
+    return eat_double(&text, &number) && text.len == 0 && number >= 0 ? number : NAN;
+}
+
+/* It is of the runs since the last #execution line. */
+static void read_exit(struct sheet *sheet)
+{
+    double status = number_of(sheet, "status");
+    if (!(status <= INT32_MAX)) {
+        sink_damage(sheet->out, "expected an exit status, found %s",
+                    excerpt(value_of(&sheet->table, "status")).text);
+        return;
+    }
+    for (size_t i = sheet->execution_first_run; i < sheet->run_count; i++) {
+        struct execution *execution = &sheet->runs[i].run->execution;
+        execution->status = (int)status;
+        execution->wall_s = number_of(sheet, "wall");
+        execution->cpu_s = number_of(sheet, "cpu");
+        execution->peak_rss_bytes = number_of(sheet, "rss.max");
+        execution->run_count = sheet->run_count - sheet->execution_first_run;
+    }
+    sheet->execution_first_run = sheet->run_count;
+}
+
 static const struct {
     const char *name;
     void (*read)(struct sheet *sheet, struct sheet_run *entry);
@@ -99,6 +167,10 @@ static const struct {
 void sheet_read_directive(struct sheet *sheet)
 {
     struct text key = value_of(&sheet->table, "run");
+    if (text_equals(table_field(&sheet->table, 0), "#execution"))
+        read_execution(sheet);
+    else if (text_equals(table_field(&sheet->table, 0), "#exit"))
+        read_exit(sheet);
     for (size_t i = 0; key.len && i < COUNT_OF(directives); i++) {
         if (!text_equals(table_field(&sheet->table, 0), directives[i].name))
             continue;

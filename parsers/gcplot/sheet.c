@@ -10,7 +10,7 @@ void sheet_restart(struct sheet *sheet)
 {
     intern_free(&sheet->run_keys);
     intern_free(&sheet->execution_keys);
-    sheet->first_run = sheet->run_count;
+    sheet->first_run = sheet->execution_first_run = sheet->run_count;
 }
 
 struct sheet_run *sheet_find_run(struct sheet *sheet, struct text key)
@@ -41,7 +41,7 @@ static bool get_number(struct sheet *sheet, struct attributes attributes, const 
         return false;
     if (table_scaled(&sheet->table, field, name, power, value, &ignored) && *value <= largest)
         return true;
-    sink_damage(sheet->out, "expected a number for %s, found %s", name, excerpt(field).text);
+    sink_blemish(sheet->out, "expected a number for %s, found %s", name, excerpt(field).text);
     return false;
 }
 
@@ -54,6 +54,10 @@ void sheet_describe_run(struct sheet *sheet, struct run *run, struct attributes 
         run->pid = (int64_t)value;
     if (get_number(sheet, attributes, "generations", 0, GENERATIONS_MAX, &value))
         run_note_generation(run, (int)value - 1);
+    if (get_number(sheet, attributes, "threshold", 0, INT32_MAX, &value))
+        run->young_threshold = (double)value;
+    if (get_number(sheet, attributes, "status", 0, INT32_MAX, &value))
+        run->execution.status = (int)value;
     /* Spreadsheets translate "true", so whatever is not plainly false counts as a sample. */
     struct text sampled = get(attributes, "sampled");
     run->sampled |= !table_is_blank(sampled) && !text_equals_nocase(sampled, "false") &&
@@ -68,7 +72,8 @@ static size_t execution_of(struct sheet *sheet, struct text key, const struct ru
     size_t known = sheet->execution_keys.count;
     size_t number = intern_add(&sheet->execution_keys, key);
     if (number == known) {
-        size_t execution = sheet->run_count ? sink_new_execution(sheet->out) : run->execution;
+        size_t execution =
+            sheet->run_count ? sink_new_execution(sheet->out) : run->execution.number;
         if (number == 0)
             sheet->first_execution = execution;
     }
@@ -93,7 +98,7 @@ struct sheet_run *sheet_add_run(struct sheet *sheet, struct text key, struct att
     run->runtime = runtime;
     run->naming = runtime_info(runtime)->naming;
     run->generation_count = runtime_info(runtime)->generation_count;
-    run->execution = execution_of(sheet, get(attributes, "execution"), run);
+    run->execution.number = execution_of(sheet, get(attributes, "execution"), run);
     sheet_describe_run(sheet, run, attributes);
 
     intern_add(&sheet->run_keys, key);
@@ -160,4 +165,5 @@ void sheet_free(struct sheet *sheet)
     for (size_t i = 0; i < sheet->run_count; i++)
         column_free(&sheet->runs[i].numbers);
     free(sheet->runs);
+    free(sheet->raw_command);
 }

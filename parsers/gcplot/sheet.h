@@ -29,6 +29,11 @@ struct sheet {
     struct intern execution_keys;
     size_t first_run;
     size_t first_execution; /* in the dataset */
+
+    /* Of the latest #execution line. */
+    size_t execution_first_run; /* its index in runs */
+    char *raw_command;          /* as version 0.1.0 saved it, with every argument; else NULL */
+    size_t name_length;         /* of what --name put before such labels */
 };
 
 /* Finds a run's attribute by name: in a row's columns, or among a # line's keys. */

@@ -1,25 +1,9 @@
 #include "parsers/ghc/command.h"
 
-#include "parsers/input/prefix.h"
+#include <stdlib.h>
 
-/* Splits at blanks and takes off the shell's quoting. */
-static void split_words(struct text command, struct buf *arguments)
-{
-    while (command.len) {
-        while (command.len && !is_blank(command.ptr[0])) {
-            if (eat_char(&command, '\'')) {
-                buf_add(arguments, eat_field(&command, '\''));
-            } else if (eat(&command, "\\'")) {
-                buf_putc(arguments, '\'');
-            } else {
-                buf_putc(arguments, command.ptr[0]);
-                command = text_drop(command, 1);
-            }
-        }
-        buf_putc(arguments, '\0');
-        eat_blanks(&command);
-    }
-}
+#include "parsers/command_line.h"
+#include "parsers/input/prefix.h"
 
 static bool ends_flags(struct text word)
 {
@@ -52,7 +36,7 @@ static bool read_command(const struct line *line, struct buf *arguments, struct 
     struct prefix_context scratch = {0};
     struct text command = line_previous_message(line, &scratch);
     eat(&command, "$ ");
-    split_words(command, arguments);
+    command_split(command, arguments);
     prefix_context_free(&scratch);
     return find_flags(buf_text(arguments), flags);
 }
@@ -104,14 +88,14 @@ static struct ghc_flags read_flags(struct text words)
     return flags;
 }
 
-struct ghc_flags ghc_command_take(const struct line *line, struct run *run)
+struct ghc_flags ghc_command_take(const struct line *line, struct run *run, const struct sink *out)
 {
     struct buf arguments = {0};
     struct text words;
     struct ghc_flags flags = {0};
     if (read_command(line, &arguments, &words)) {
         flags = read_flags(words);
-        ghc_command_label(run, buf_text(&arguments));
+        ghc_command_label(run, buf_text(&arguments), out);
     }
     buf_free(&arguments);
     return flags;
@@ -128,31 +112,36 @@ static bool asks_for_statistics(struct text flag)
     return false;
 }
 
-void ghc_command_label(struct run *run, struct text arguments)
+void ghc_label_arguments(struct buf *label, struct text arguments, bool keeps_arguments)
 {
-    struct buf label = {0};
     bool in_flags = false;
     bool flags_shown = false;
+    bool flags_are_over = false;
     while (arguments.len) {
         struct text word = eat_field(&arguments, '\0');
-        bool shown = !in_flags || !asks_for_statistics(word);
-        if (text_equals(word, "+RTS")) {
+        bool is_flag = in_flags && text_first(word) == '-';
+        bool shown = is_flag ? !asks_for_statistics(word) : keeps_arguments;
+        flags_are_over |= text_equals(word, "--RTS");
+        if (!flags_are_over && text_equals(word, "+RTS")) {
             in_flags = true;
             continue;
         }
         if (in_flags && ends_flags(word)) {
-            shown = flags_shown && arguments.len;
-            in_flags = flags_shown = false;
+            shown = keeps_arguments && flags_shown && arguments.len;
+            in_flags = false;
+            flags_shown &= !keeps_arguments;
         } else if (in_flags && shown && !flags_shown) {
-            buf_separate(&label, " ");
-            buf_puts(&label, "+RTS");
+            buf_puts(label, " +RTS");
             flags_shown = true;
         }
-        if (shown) {
-            buf_separate(&label, " ");
-            buf_add(&label, word);
-        }
+        if (shown)
+            buf_printf(label, " %.*s", TEXT_ARG(word));
     }
-    run_set_label(run, buf_text(&label));
-    buf_free(&label);
+}
+
+void ghc_command_label(struct run *run, struct text words, const struct sink *out)
+{
+    char *label = command_label(words, sink_keeps_arguments(out));
+    run_set_label(run, text_of(label));
+    free(label);
 }

@@ -2,8 +2,7 @@
 #ifndef GCPLOT_PARSERS_GHC_COMMAND_H
 #define GCPLOT_PARSERS_GHC_COMMAND_H
 
-#include "model/run.h"
-#include "parsers/input/line.h"
+#include "parsers/sink.h"
 
 /* What its RTS flags say. 0 is "not stated". */
 struct ghc_flags {
@@ -16,9 +15,12 @@ struct ghc_flags {
 bool ghc_command_precedes(const struct line *line);
 
 /* If the line before this one is a command line, labels the run with it and returns its flags. */
-struct ghc_flags ghc_command_take(const struct line *line, struct run *run);
+struct ghc_flags ghc_command_take(const struct line *line, struct run *run, const struct sink *out);
 
-/* Labels the run with NUL-terminated arguments, less the flags that only ask for statistics. */
-void ghc_command_label(struct run *run, struct text arguments);
+/* Labels the run with a command whose words each end in a NUL. */
+void ghc_command_label(struct run *run, struct text words, const struct sink *out);
+
+/* Appends the RTS flags, less those that only ask for statistics, and if wanted the other words. */
+void ghc_label_arguments(struct buf *label, struct text arguments, bool keeps_arguments);
 
 #endif

@@ -202,7 +202,7 @@ bool event_is_wanted(unsigned id)
 void events_take(struct events *events, const struct event *event, struct sink *out)
 {
     if (event->id == EVENT_PROGRAM_ARGS)
-        ghc_command_label(sink_draft_run(out), text_drop(event->payload, CAPSET_BYTES));
+        ghc_command_label(sink_draft_run(out), text_drop(event->payload, CAPSET_BYTES), out);
     else if (event->id == EVENT_WALL_CLOCK_TIME)
         take_wall_clock(events, event, sink_draft_run(out));
     else if (event->id == EVENT_HEAP_INFO)
@@ -268,6 +268,7 @@ void events_settle(struct events *events)
     run_report(run, metric_plain(Q_WALL), (double)events->latest_ns / 1e9);
     run_put(run, (struct figure){metric_total(Q_ALLOCATED), allocation_total(&events->allocation),
                                  !events->whole && capabilities > 1, ORIGIN_SUMMARY});
+    run_report(run, metric_plain(Q_THREADS), (double)capabilities);
     if (events->nursery_bytes > 0)
         run_report(run, metric_plain(Q_NURSERY), events->nursery_bytes * (double)capabilities);
 }

@@ -31,6 +31,8 @@ static const struct {
     {"max_slop_bytes", TOTAL_SLOP_MAX},
     {"copied_bytes", TOTAL_COPIED},
     {"fragmentation_bytes", TOTAL_FRAGMENTATION},
+    {"par_copied_bytes", TOTAL_PARALLEL_COPIED},
+    {"cumulative_par_balanced_copied_bytes", TOTAL_BALANCED_COPIED},
     {"n_capabilities", TOTAL_CAPABILITIES},
     {"nonmoving_sync_wall_seconds", TOTAL_REMARK},
     {"nonmoving_sync_avg_pause_seconds", TOTAL_REMARK_MEAN},
@@ -159,7 +161,7 @@ static void take_pair(struct state *state, const struct pair *pair, const struct
     if (!state->run && ghc_totals_tell_of_gc(&state->totals)) {
         state->run = sink_run(out);
         if (pair->starts_line)
-            state->totals.flags = ghc_command_take(line, state->run);
+            state->totals.flags = ghc_command_take(line, state->run, out);
     }
 }
 

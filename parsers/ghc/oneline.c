@@ -49,7 +49,7 @@ static void read_run(struct text body, bool whole, const struct line *command, s
         return;
     struct run *run = sink_run(out);
     if (command)
-        totals.flags = ghc_command_take(command, run);
+        totals.flags = ghc_command_take(command, run, out);
     ghc_totals_report(&totals, run);
     size_t missing = (size_t)__builtin_ctz(~found);
     if (missing < COUNT_OF(fields) && !whole)

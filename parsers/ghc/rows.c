@@ -75,8 +75,9 @@ void ghc_trace_reconcile(struct run *run)
         run->sampled = false;
     if (collections > (double)run->records.count) {
         run->sampled = true;
-        run_warn(run, "only %zu of the %.0f collections have a row; totals are the summary's",
-                 run->records.count, collections);
+        run_warn_of_excerpt(run,
+                            "only %zu of the %.0f collections have a row; totals are the summary's",
+                            run->records.count, collections);
     }
     if (collections > 0)
         ghc_sort_out_live(&run->records, run->generation_count - 1);

@@ -18,6 +18,7 @@ enum place {
     AT_GENERATIONS,
     AT_REMARKS = AT_GENERATIONS + GENERATIONS_MAX,
     AT_CONCURRENT,
+    AT_BALANCE,
     AT_TASKS,
     AT_INIT,
     AT_MUTATOR,
@@ -59,6 +60,7 @@ static const struct row {
     {"syncs, %s %s %s", AT_REMARKS, .totals = {TOTAL_REMARK, TOTAL_REMARK_MEAN, TOTAL_REMARK_MAX}},
     {"concurrent, %s %s %s %s", AT_CONCURRENT,
      .totals = {TOTAL_NONE, TOTAL_CONCURRENT, TOTAL_CONCURRENT_MEAN, TOTAL_CONCURRENT_MAX}},
+    {"Parallel GC work balance: %", AT_BALANCE, .totals = {TOTAL_BALANCE_PERCENT}},
     {"total), using -N#)", AT_TASKS, .totals = {TOTAL_CAPABILITIES}},
     {"INIT time %s ( %s elapsed)", AT_INIT, .totals = {TOTAL_INIT_CPU, TOTAL_INIT_WALL}},
     {"MUT time %s ( %s elapsed)", AT_MUTATOR, .totals = {TOTAL_MUTATOR_CPU, TOTAL_MUTATOR_WALL}},
@@ -157,7 +159,7 @@ static void list_run(struct state *state, const struct line *line, struct sink *
                     ghc_command_precedes(line)))
         sink_end_run(out);
     state->run = sink_run(out);
-    state->totals.flags = ghc_command_take(line, state->run);
+    state->totals.flags = ghc_command_take(line, state->run, out);
 }
 
 static void store_generation(struct ghc_totals *totals, const double *numbers)
@@ -222,7 +224,9 @@ static const struct row *eat_row(struct text *cursor, double *numbers)
             continue;
         for (size_t i = 0; i < PHRASE_NUMBERS_MAX; i++)
             numbers[i] = NAN;
-        if (eat_phrase(cursor, row->pattern, numbers))
+        /* Before GHC 7.6 the balance was a ratio of another kind, without a percent sign. */
+        if (eat_phrase(cursor, row->pattern, numbers) &&
+            (row->place != AT_BALANCE || eat_char(cursor, '%')))
             return row;
     }
     return NULL;
@@ -285,7 +289,7 @@ const struct format ghc_summary_format = {
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"allocated in the heap", "copied during GC", "bytes maximum",
                                       "total memory in use", " colls,", " syncs,", "concurrent,",
-                                      ", using -N", "s elapsed)", NULL},
+                                      ", using -N", "work balance: ", "s elapsed)", NULL},
     .feed = feed,
     .finish = finish,
 };

@@ -145,8 +145,20 @@ static void report_memory(const struct ghc_totals *totals, struct run *run)
     run_report(run, metric_total(Q_ALLOCATED), values[TOTAL_ALLOCATED]);
     run_report(run, metric_of(GEN_ALL, Q_HEAP, STAT_MAX), values[TOTAL_HEAP_MIB] * GHC_MEGABLOCK);
     report_fragmentation(values, run);
+}
+
+static void report_threads(const struct ghc_totals *totals, struct run *run)
+{
+    const double *values = totals->values;
     double capabilities =
         isnan(values[TOTAL_CAPABILITIES]) ? totals->flags.capabilities : values[TOTAL_CAPABILITIES];
+    double balance = isnan(values[TOTAL_BALANCE_PERCENT])
+                         ? values[TOTAL_BALANCED_COPIED] / values[TOTAL_PARALLEL_COPIED]
+                         : values[TOTAL_BALANCE_PERCENT] / 100;
+    if (values[TOTAL_CAPABILITIES] > 0 || capabilities > 1)
+        run_report(run, metric_plain(Q_THREADS), capabilities);
+    if (balance <= 1)
+        run_report(run, metric_plain(Q_WORK_BALANCE), balance);
     if (totals->flags.nursery_bytes * capabilities > 0)
         run_report(run, metric_plain(Q_NURSERY), totals->flags.nursery_bytes * capabilities);
 }
@@ -177,6 +189,27 @@ static void report_majors(const struct ghc_totals *totals, int oldest, struct ru
         ghc_warn_of_concurrent_time(run);
 }
 
+/* Totals are printed with fewer digits than single pauses, and can be rounded to less than one. */
+static void doubt_rounded_totals(struct run *run)
+{
+    for (size_t i = 0; i < run->totals.count; i++) {
+        struct figure *total = &run->totals.items[i];
+        struct metric metric = total->metric;
+        const struct figure *count =
+            figures_find(&run->totals, metric_collections(metric.generation));
+        if (metric.quantity != Q_PAUSE || metric.statistic != STAT_TOTAL || total->value > 0 ||
+            (count && count->value == 0))
+            continue;
+        total->partial = true;
+        for (size_t each = 0; each < run->totals.count; each++) {
+            const struct figure *longest = &run->totals.items[each];
+            if (longest->metric.quantity == Q_PAUSE && longest->metric.statistic == STAT_MAX &&
+                (metric.generation == GEN_ALL || longest->metric.generation == metric.generation))
+                total->value = fmax(total->value, longest->value);
+        }
+    }
+}
+
 void ghc_totals_report(const struct ghc_totals *totals, struct run *run)
 {
     int oldest = int_max(ghc_totals_count_generations(totals), run->generation_count) - 1;
@@ -187,6 +220,8 @@ void ghc_totals_report(const struct ghc_totals *totals, struct run *run)
     report_times(totals, run);
     report_work(totals, run);
     report_memory(totals, run);
+    report_threads(totals, run);
+    doubt_rounded_totals(run);
     if (majors != 0)
         report_majors(totals, oldest, run);
 }

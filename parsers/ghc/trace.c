@@ -57,8 +57,9 @@ static void end_without_summary(struct state *state)
     run->cut_off = run->without_exit = true;
     if (state->is_mixed)
         return;
-    run_warn(run, "no summary follows the rows, so the process was killed or the trace is "
-                  "incomplete; times are sums of rounded values");
+    run_warn_of_excerpt(run,
+                        "no summary follows the rows, so the process was killed or the trace is "
+                        "incomplete; times are sums of rounded values");
     if (state->has_gap)
         run_warn(run, "rows are missing, so counts, totals and shares are too low");
 }
@@ -94,6 +95,8 @@ static void list_run(struct state *state, const struct trace_row *row, struct si
     double nursery_bytes = state->flags.nursery_bytes * state->flags.capabilities;
     if (nursery_bytes > 0)
         run_report(run, metric_plain(Q_NURSERY), nursery_bytes);
+    if (state->flags.capabilities > 1)
+        run_report(run, metric_plain(Q_THREADS), state->flags.capabilities);
 }
 
 /* A summary that counts as many collections as there are rows takes this back. */
@@ -280,7 +283,7 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
     if (is_header(message)) {
         start_trace(state, out);
         state->has_header = true;
-        state->flags = ghc_command_take(line, sink_draft_run(out));
+        state->flags = ghc_command_take(line, sink_draft_run(out), out);
         sink_explain_empty(out, "no GC data: the header of +RTS -S has no rows below it");
         return FEED_OPEN;
     }

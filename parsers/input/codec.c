@@ -2,6 +2,7 @@
 
 #define ZLIB_CONST
 #include <bzlib.h>
+#include <lz4frame.h>
 #include <lzma.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -64,8 +65,9 @@ static bool is_xz(struct text head)
 
 static void *xz_create(void)
 {
+    enum { MEMORY_MAX = 256 * 1024 * 1024 }; /* four times what xz -9 needs */
     lzma_stream *lzma = mem_zeroed(1, sizeof *lzma);
-    if (lzma_stream_decoder(lzma, UINT64_MAX, 0) != LZMA_OK)
+    if (lzma_stream_decoder(lzma, MEMORY_MAX, 0) != LZMA_OK)
         mem_exhausted();
     return lzma;
 }
@@ -83,7 +85,9 @@ static enum step_result xz_step(void *decoder, struct flow *flow)
         mem_exhausted();
     if (status == LZMA_OK || status == LZMA_BUF_ERROR)
         return STEP_GOING;
-    if (status == LZMA_OPTIONS_ERROR)
+    if (status == LZMA_MEMLIMIT_ERROR)
+        flow->reason = "it needs more than 256 MiB, which is the limit";
+    if (status == LZMA_OPTIONS_ERROR || status == LZMA_MEMLIMIT_ERROR)
         return STEP_UNSUPPORTED;
     return status == LZMA_STREAM_END ? STEP_ENDED : STEP_CORRUPT;
 }
@@ -167,11 +171,46 @@ static void bzip2_destroy(void *decoder)
     free(decoder);
 }
 
+static bool is_lz4(struct text head)
+{
+    return text_starts(head, "\x04\x22\x4D\x18");
+}
+
+static void *lz4_create(void)
+{
+    LZ4F_dctx *lz4 = NULL;
+    if (LZ4F_isError(LZ4F_createDecompressionContext(&lz4, LZ4F_VERSION)))
+        mem_exhausted();
+    return lz4;
+}
+
+static enum step_result lz4_step(void *decoder, struct flow *flow)
+{
+    size_t used = flow->in.len;
+    size_t made = flow->room;
+    size_t status = LZ4F_decompress(decoder, flow->out, &made, flow->in.ptr, &used, NULL);
+    if (!LZ4F_isError(status)) {
+        advance(flow, flow->in.len - used, flow->room - made);
+        return status == 0 ? STEP_ENDED : STEP_GOING;
+    }
+    /* The library's codes are not part of its shared interface, but their names are. */
+    flow->reason = LZ4F_getErrorName(status);
+    if (strstr(flow->reason, "allocation"))
+        mem_exhausted();
+    return STEP_CORRUPT;
+}
+
+static void lz4_destroy(void *decoder)
+{
+    LZ4F_freeDecompressionContext(decoder);
+}
+
 static const struct codec codecs[] = {
     {"gzip", is_gzip, GZIP_MAGIC, gzip_create, gzip_step, gzip_destroy},
     {"xz", is_xz, NULL, xz_create, xz_step, xz_destroy},
     {"zstd", is_zstd, NULL, zstd_create, zstd_step, zstd_destroy},
     {"bzip2", is_bzip2, BZIP2_MAGIC, bzip2_create, bzip2_step, bzip2_destroy},
+    {"lz4", is_lz4, NULL, lz4_create, lz4_step, lz4_destroy},
 };
 
 const struct codec *codec_for(struct text head)

@@ -24,16 +24,40 @@ static bool may_go_on(struct file *file)
     return false;
 }
 
-static bool was_replaced(const struct file *file)
+/* After a rotation the writer may go on with the old file until it has begun the new one. */
+static bool was_rotated(const struct file *file)
 {
     struct stat opened;
     struct stat named;
-    if (is_stdin(file) || fstat(file->progress.fd, &opened) != 0 || stat(file->path, &named) != 0)
-        return false;
-    /* After a rotation the writer may go on with the old file until it has begun the new one. */
-    if (opened.st_ino != named.st_ino || opened.st_dev != named.st_dev)
-        return named.st_size > 0;
-    return (uint64_t)opened.st_size < file->progress.done_bytes;
+    return fstat(file->progress.fd, &opened) == 0 && stat(file->path, &named) == 0 &&
+           (opened.st_ino != named.st_ino || opened.st_dev != named.st_dev) && named.st_size > 0;
+}
+
+enum { REMEMBERED_BYTES = 64 * 1024 };
+
+static void remember(struct file *file, struct text bytes)
+{
+    buf_add(&file->first_bytes, text_head(bytes, REMEMBERED_BYTES - file->first_bytes.len));
+    buf_add(&file->last_bytes, text_drop(bytes, bytes.len - size_min(bytes.len, REMEMBERED_BYTES)));
+    struct text last = buf_text(&file->last_bytes);
+    buf_keep_rest(&file->last_bytes,
+                  text_drop(last, last.len - size_min(last.len, REMEMBERED_BYTES)));
+}
+
+static bool still_holds(int fd, const struct buf *bytes, uint64_t offset)
+{
+    char now[REMEMBERED_BYTES];
+    ssize_t length = pread(fd, now, bytes->len, (off_t)offset);
+    return length < 0 || text_same((struct text){now, (size_t)length}, buf_text(bytes));
+}
+
+/* Its size does not show that, if it has grown again between two looks. */
+static bool was_rewritten(const struct file *file)
+{
+    const struct read_progress *progress = &file->progress;
+    return !still_holds(progress->fd, &file->first_bytes, 0) ||
+           !still_holds(progress->fd, &file->last_bytes,
+                        progress->done_bytes - file->last_bytes.len);
 }
 
 /* Reads less where the bytes are slow to parse, so that the monitor gets its turn. */
@@ -55,18 +79,25 @@ static size_t pace(struct file *file, size_t room)
 static size_t read_file(void *context, char *into, size_t room, struct stream_fault *fault)
 {
     struct file *file = context;
+    bool is_followed_file = file->follow && !file->progress.is_pipe && !is_stdin(file);
     room = pace(file, room);
     while (may_go_on(file)) {
         ssize_t count = read(file->progress.fd, into, room);
+        /* This comes after the read, so that no bytes of the new contents pass for the old. */
+        file->replaced = is_followed_file && was_rewritten(file);
+        if (file->replaced)
+            return 0;
         file->progress.caught_up = count == 0;
         if (count > 0) {
+            if (is_followed_file)
+                remember(file, (struct text){into, (size_t)count});
             file->progress.done_bytes += (uint64_t)count;
             file->last_read_bytes = (size_t)count;
             file->last_read_ns = monotonic_ns();
             return (size_t)count;
         }
         if (count == 0) {
-            file->replaced = file->follow && !file->progress.is_pipe && was_replaced(file);
+            file->replaced = is_followed_file && was_rotated(file);
             if (!file->follow || file->progress.is_pipe || file->replaced)
                 return 0;
         } else if (errno == EAGAIN) {
@@ -82,6 +113,8 @@ static size_t read_file(void *context, char *into, size_t room, struct stream_fa
 static void close_file(void *context)
 {
     struct file *file = context;
+    buf_free(&file->first_bytes);
+    buf_free(&file->last_bytes);
     if (!is_stdin(file))
         close(file->progress.fd);
 }

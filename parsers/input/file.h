@@ -30,7 +30,9 @@ struct file {
     bool *stopped;                      /* set when the monitor ends the input; or NULL */
 
     struct read_progress progress;
-    bool replaced; /* it ended because it was truncated or rotated: open it again */
+    bool replaced; /* it ended because it was truncated, rewritten or rotated: open it again */
+    struct buf first_bytes; /* of a followed file, to tell whether it has been rewritten */
+    struct buf last_bytes;
     size_t last_read_bytes;
     int64_t last_read_ns;
 };

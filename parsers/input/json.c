@@ -158,43 +158,96 @@ bool json_unescape(struct text *cursor, struct buf *out)
     return false;
 }
 
-/* Buffers the string whose opening quote was taken. Returns its length with the closing quote. */
-static size_t buffer_string(struct json *json, bool *has_escapes)
+/* How far a string has been looked through. */
+struct string_scan {
+    size_t len; /* which never ends inside an escape */
+    bool has_escapes;
+    bool is_closed;
+};
+
+/* Of the escape that starts so far into the buffer. A bad one is reported when it is read. */
+static size_t escape_length(struct stream *in, size_t offset)
 {
-    for (size_t len = 0;;) {
-        struct text text = stream_peek(json->in, len + 1);
-        if (text.len <= len)
-            return 0;
-        struct text rest = text_drop(text, len);
-        len += eat_while(&rest, is_literal_in_string).len;
-        if (text_first(rest) == '"')
-            return len + 1;
-        if (rest.len) {
-            *has_escapes = true;
-            len += 2;
+    enum { SHORTEST = 2, LONGEST = 6 };
+    struct text escape = text_head(text_drop(stream_peek(in, offset + LONGEST), offset), LONGEST);
+    return SHORTEST + (eat(&escape, "\\u") ? eat_while(&escape, is_word).len : 0);
+}
+
+/* Buffers the rest of a string, or just over `limit` bytes of it. False if the input ends first. */
+static bool scan_string(struct json *json, size_t limit, struct string_scan *scan)
+{
+    *scan = (struct string_scan){0};
+    while (scan->len <= limit) {
+        struct text rest = text_drop(stream_peek(json->in, scan->len + 1), scan->len);
+        if (rest.len == 0)
+            return false;
+        rest = text_head(rest, limit - scan->len + 1);
+        size_t plain = eat_while(&rest, is_literal_in_string).len;
+        scan->len += plain;
+        scan->is_closed = text_first(rest) == '"';
+        if (scan->is_closed)
+            break;
+        if (plain == 0) {
+            scan->has_escapes = true;
+            scan->len += escape_length(json->in, scan->len);
         }
     }
+    return stream_peek(json->in, scan->len).len >= scan->len;
+}
+
+static bool fail_unclosed(struct json *json)
+{
+    stream_skip(json->in, stream_buffered(json->in).len);
+    return expected(json, "the end of a string");
+}
+
+static bool skip_rest_of_string(struct json *json, size_t done)
+{
+    enum { STEP_BYTES = 64 * 1024, BYTES_MAX = 256 * 1024 * 1024 };
+    for (struct string_scan scan = {0}; !scan.is_closed; done += scan.len) {
+        if (done > BYTES_MAX)
+            return fail(&json->error, "a JSON string is longer than 256 MiB, which is the limit");
+        if (!scan_string(json, STEP_BYTES, &scan))
+            return fail_unclosed(json);
+        stream_skip(json->in, scan.len + scan.is_closed);
+    }
+    return true;
+}
+
+static bool read_string(struct json *json, size_t limit, bool may_be_cut, struct text *value)
+{
+    *value = text_of("");
+    struct string_scan scan;
+    if (!take(json, '"'))
+        return expected(json, "a string");
+    if (!scan_string(json, limit, &scan))
+        return fail_unclosed(json);
+    if (!scan.is_closed && !may_be_cut)
+        return fail(&json->error, "a JSON string is longer than 16 MiB, which is the limit");
+    struct text contents = text_head(stream_buffered(json->in), scan.len);
+    stream_skip(json->in, scan.len + scan.is_closed);
+    *value = contents;
+    if (scan.is_closed && !scan.has_escapes)
+        return true;
+    buf_truncate(&json->string, 0);
+    while (contents.len) {
+        buf_add(&json->string, eat_while(&contents, is_literal_in_string));
+        if (contents.len && !(eat_char(&contents, '\\') && unescape_one(&contents, &json->string)))
+            return fail(&json->error, "a JSON string has a bad escape before %s",
+                        excerpt(contents).text);
+    }
+    *value = buf_text(&json->string);
+    return scan.is_closed || skip_rest_of_string(json, scan.len);
 }
 
 bool json_string(struct json *json, struct text *value)
 {
-    *value = text_of("");
-    if (!take(json, '"'))
-        return expected(json, "a string");
-    bool has_escapes = false;
-    size_t len = buffer_string(json, &has_escapes);
-    struct text quoted = text_head(stream_buffered(json->in), len);
-    stream_skip(json->in, len ? len : stream_buffered(json->in).len);
-    if (len == 0)
-        return expected(json, "the end of a string");
-    *value = text_head(quoted, len - 1);
-    if (!has_escapes)
-        return true;
-    buf_truncate(&json->string, 0);
-    if (!json_unescape(&quoted, &json->string))
-        return fail(&json->error, "a JSON string has a bad escape before %s", excerpt(quoted).text);
-    *value = buf_text(&json->string);
-    return true;
+    return read_string(json, JSON_STRING_BYTES_MAX, false, value);
+}
+
+bool json_string_head(struct json *json, size_t wanted, struct text *value)
+{
+    return read_string(json, wanted, true, value);
 }
 
 static bool is_in_number(char c)

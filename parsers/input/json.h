@@ -15,7 +15,7 @@
 #include "base/number.h"
 #include "parsers/input/stream.h"
 
-enum { JSON_DEPTH_MAX = 256 };
+enum { JSON_DEPTH_MAX = 256, JSON_STRING_BYTES_MAX = 16 * 1024 * 1024 };
 
 struct json {
     struct stream *in;
@@ -46,6 +46,10 @@ bool json_next_key(struct json *json, struct text *key);
 bool json_next_item(struct json *json);
 
 bool json_string(struct json *json, struct text *value);
+
+/* The same, but of a longer string it keeps about the first `wanted` bytes, and allows 256 MiB. */
+bool json_string_head(struct json *json, size_t wanted, struct text *value);
+
 bool json_number(struct json *json, struct decimal *value);
 bool json_u64(struct json *json, uint64_t *value);
 bool json_bool(struct json *json, bool *value);

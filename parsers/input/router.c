@@ -302,6 +302,7 @@ void router_feed(struct router *router, struct text lines)
 void router_skip_line(struct router *router, const char *reason)
 {
     router->intake->line_number = ++router->lines_done;
+    router->intake->lacks_lines = true;
     intake_damage(router->intake, "%s", reason);
 }
 

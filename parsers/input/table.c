@@ -5,6 +5,10 @@
 static void add_field(void *bytes, size_t len, void *context)
 {
     struct table_reader *table = context;
+    /* The row then differs in width from any header that can be read. */
+    enum { FIELDS_MAX = 100000 };
+    if (table->field_count > FIELDS_MAX)
+        return;
     buf_add(&table->bytes, (struct text){bytes, len});
     table->ends =
         mem_grow(table->ends, &table->field_capacity, table->field_count + 1, sizeof(size_t));

@@ -190,10 +190,10 @@ static void report_broken(struct state *state, struct text parts, const struct l
     state->in_block = false;
     sink_end_execution(out);
     if (line->unterminated)
-        sink_damage(out, "the file ends inside this line of @time");
+        sink_lose_run(out, "the file ends inside this line of @time");
     else
-        sink_damage(out, "expected the allocations and shares of @time, found %s",
-                    excerpt(parts).text);
+        sink_lose_run(out, "expected the allocations and shares of @time, found %s",
+                      excerpt(parts).text);
 }
 
 /* A label may hold anything, even a time, so the last one counts. Leaves what precedes it. */

@@ -12,6 +12,9 @@
 #include "parsers/sink.h"
 #include "parsers/snapshot/header.h"
 
+/* Julia names a String by all of its contents. Only so much of that is kept. */
+enum { DRAFT_STRING_BYTES_MAX = 1024 * 1024 };
+
 struct draft {
     struct header header;
     struct snapshot *snapshot;

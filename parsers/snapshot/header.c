@@ -18,10 +18,15 @@ static const char *const edge_fields[] = {
 
 static void read_strings(struct json *json, struct strings *list)
 {
+    enum { NAMES_MAX = 100000, NAME_BYTES_MAX = 1000 };
     struct text item;
     strings_free(list);
-    for (json_enter_array(json); json_next_item(json) && json_string(json, &item);)
-        strings_push(list, text_copy(item));
+    for (json_enter_array(json); json_next_item(json) && json_string(json, &item);) {
+        strings_push(list, text_copy(text_head(item, NAME_BYTES_MAX)));
+        if (list->count > NAMES_MAX)
+            fail(&json->error,
+                 "a list in the header has more than 100,000 names, which is the limit");
+    }
 }
 
 static void read_fields(struct json *json, struct record_layout *layout, const char *const *wanted,

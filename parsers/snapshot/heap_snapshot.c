@@ -114,7 +114,8 @@ static void read_part(struct reading *reading, enum part part)
     } else if (part == PART_HEADER) {
         read_header(reading);
     } else if (part == PART_STRINGS) {
-        for (json_enter_array(json); json_next_item(json) && json_string(json, &string);)
+        for (json_enter_array(json);
+             json_next_item(json) && json_string_head(json, DRAFT_STRING_BYTES_MAX, &string);)
             draft_add_string(&reading->draft, string);
     } else if (json_enter_array(json)) {
         if (reading->seen[PART_HEADER])
@@ -155,7 +156,7 @@ static void conclude(struct reading *reading, struct sink *out)
     if (json_ok(json) && draft_publish(&reading->draft, out)) {
         sink_at_line(out, json->line);
         if (json_peek(json))
-            sink_damage(out, "more follows the end of the heap snapshot");
+            sink_lose_run(out, "more follows the end of the heap snapshot");
     } else if (json->cut_off) {
         sink_fail(out,
                   "the heap snapshot is cut off after %s, and part of one would give wrong sizes; "

@@ -104,18 +104,29 @@ static bool read_edges(struct reading *reading, struct stream *in)
     return read_records(reading, in, EDGE_BYTES, reading->draft.header.edges.count, add_edge);
 }
 
+/* False if the stream ends first. */
+static bool skip_bytes(struct stream *in, uint64_t count)
+{
+    for (size_t step = 1; count && step; count -= step) {
+        step = (size_t)(count < stream_peek(in, 1).len ? count : stream_buffered(in).len);
+        stream_skip(in, step);
+    }
+    return count == 0;
+}
+
 static bool read_strings(struct reading *reading, struct stream *in)
 {
     for (struct text rest; (rest = stream_peek(in, WORD_BYTES)).len;) {
+        size_t number = reading->draft.string_count;
         uint64_t len = rest.len >= WORD_BYTES ? word_at(rest.ptr, 0) : UINT64_MAX;
-        if (len > UINT32_MAX || stream_peek(in, WORD_BYTES + len).len < WORD_BYTES + len) {
-            return fail(&reading->error, "string %zu runs past the end: the file is cut off",
-                        reading->draft.string_count);
-        }
-        if (!draft_add_string(&reading->draft,
-                              text_head(text_drop(stream_buffered(in), WORD_BYTES), len)))
+        size_t kept = len < DRAFT_STRING_BYTES_MAX ? (size_t)len : DRAFT_STRING_BYTES_MAX;
+        struct text string =
+            text_head(text_drop(stream_peek(in, WORD_BYTES + kept), WORD_BYTES), kept);
+        if (!draft_add_string(&reading->draft, string))
             return false;
-        stream_skip(in, WORD_BYTES + len);
+        if (len > UINT32_MAX || !skip_bytes(in, WORD_BYTES + len))
+            return fail(&reading->error, "string %zu runs past the end: the file is cut off",
+                        number);
     }
     return true;
 }

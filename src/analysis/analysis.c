@@ -190,7 +190,15 @@ static bool may_lack_rows(struct analysis *analysis, int generation)
     size_t placed = 0;
     for (int each = 0; generation != GEN_ALL && each < analysis->run->generation_count; each++)
         placed += analysis_record_count(analysis, each);
-    return analysis->run->sampled || (generation != GEN_ALL && placed < analysis->rows.count);
+    return analysis->run->sampled || analysis->run->has_loss ||
+           (generation != GEN_ALL && placed < analysis->rows.count);
+}
+
+/* The heap is read only after collections, and may have been larger between them. */
+static bool misses_peak(const struct run *run, struct metric metric)
+{
+    return metric_same(metric, metric_max(Q_HEAP)) &&
+           runtime_info(run->runtime)->heap != HEAP_RESERVED;
 }
 
 static struct value from_records(struct analysis *analysis, struct metric metric)
@@ -223,7 +231,8 @@ static struct value from_records(struct analysis *analysis, struct metric metric
                         (metric.statistic <= STAT_MEAN ? mostly_zero : number == 0);
     bool guessed = run->generations_guessed && metric.generation != GEN_ALL;
     return (struct value){true,
-                          guessed || rounded_away || may_lack_rows(analysis, metric.generation) ||
+                          guessed || rounded_away || misses_peak(run, metric) ||
+                              may_lack_rows(analysis, metric.generation) ||
                               has_gaps(analysis, metric.quantity, metric.generation),
                           number};
 }
@@ -380,4 +389,17 @@ void analysis_list(struct analysis *analysis, struct figures *list)
 bool analysis_wall_is_span(const struct analysis *analysis)
 {
     return reported_as_such(analysis, metric_plain(Q_WALL)).origin == ORIGIN_RECORDS;
+}
+
+bool is_resident_peak(const struct run *run, struct metric metric)
+{
+    return metric_same(metric, metric_max(Q_RSS)) ||
+           (metric_same(metric, metric_max(Q_HEAP)) &&
+            runtime_info(run->runtime)->heap == HEAP_RESIDENT);
+}
+
+bool is_partial_by_loss(const struct run *run, struct metric metric)
+{
+    return run->has_loss || (run->sampled && !runtime_info(run->runtime)->sampling) ||
+           is_resident_peak(run, metric);
 }

@@ -61,6 +61,15 @@ size_t analysis_record_count(struct analysis *analysis, int generation);
 /* Whether wall is only the span of the collections, because the process's own is not known. */
 bool analysis_wall_is_span(const struct analysis *analysis);
 
+/* Whether the metric stands for the peak memory of the run's process. */
+bool is_resident_peak(const struct run *run, struct metric metric);
+
+/*
+ * Why the run's metric is partial, if it is: true where data is known to be missing, and false
+ * where the input is a sample, or is rounded, by its nature.
+ */
+bool is_partial_by_loss(const struct run *run, struct metric metric);
+
 /* The time for which the program stands still: stall where sync is known, else pause. */
 static inline enum quantity stop_quantity(const struct run *run)
 {

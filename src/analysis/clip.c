@@ -182,6 +182,28 @@ static bool holds_mark(const struct stretch *stretch, const struct records *reco
            holds_time(stretch, mark->time_ns);
 }
 
+static int64_t later(int64_t a_ns, int64_t b_ns)
+{
+    return a_ns > b_ns ? a_ns : b_ns;
+}
+
+static int64_t earlier(int64_t a_ns, int64_t b_ns)
+{
+    return a_ns < b_ns ? a_ns : b_ns;
+}
+
+static struct note_range notes_in_stretch(const struct run *run, const struct stretch *stretch)
+{
+    const struct records *records = &run->records;
+    if (stretch->first_row >= records->count)
+        return (struct note_range){0};
+    int64_t from_ns = later(stretch->from_ns, records_start_ns(records, stretch->first_row));
+    int64_t to_ns = stretch->to_ns;
+    if (stretch->last_row < records->count - 1)
+        to_ns = earlier(to_ns, records_start_ns(records, stretch->last_row + 1));
+    return notes_between(&run->shared_notes, from_ns, to_ns);
+}
+
 static void copy_stretch(struct run *clip, const struct run *run, const struct stretch *stretch)
 {
     const struct records *records = &run->records;
@@ -195,6 +217,7 @@ static void copy_stretch(struct run *clip, const struct run *run, const struct s
         records_add(&clip->records, &collection);
     }
     clip->rows_skipped = run->rows_skipped + first_kept;
+    clip->shared_notes = notes_in_stretch(run, stretch);
     for (size_t m = 0; m < run->mark_count; m++) {
         const struct mark *mark = &run->marks[m];
         if (!holds_mark(stretch, records, mark))
@@ -204,16 +227,6 @@ static void copy_stretch(struct run *clip, const struct run *run, const struct s
             clip->marks[clip->mark_count - 1].row =
                 mark->row > first_kept ? mark->row - first_kept : 0;
     }
-}
-
-static int64_t later(int64_t a_ns, int64_t b_ns)
-{
-    return a_ns > b_ns ? a_ns : b_ns;
-}
-
-static int64_t earlier(int64_t a_ns, int64_t b_ns)
-{
-    return a_ns < b_ns ? a_ns : b_ns;
 }
 
 static void clip_wall(struct run *clip, const struct run *run, const struct stretch *stretch)

@@ -1,6 +1,7 @@
 #include "analysis/merge.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/apps.h"
@@ -13,8 +14,8 @@ static bool check_one_app(const struct run_list *runs, struct error *err)
     for (size_t i = 0; i < runs->count; i++) {
         const struct run *run = runs->items[i];
         const struct run *before = i ? runs->items[i - 1] : NULL;
-        if (before && before->execution == run->execution && before->pid != run->pid &&
-            (!before->label || !run->label))
+        if (before && before->execution.number == run->execution.number &&
+            before->pid != run->pid && (!before->label || !run->label))
             return fail(err,
                         "%s: a process has no name, so these may be different apps, which are "
                         "never pooled; choose one with --pid",
@@ -70,6 +71,12 @@ static void merge_identity(struct run *pool, const struct run_list *runs)
             pool->pid = PID_NONE;
         pool->is_system &= run->is_system;
         pool->sampled |= run->sampled;
+        pool->has_loss |= run->has_loss;
+        pool->lacks_sibling |= run->lacks_sibling;
+        pool->collects_whole_heap |= run->collects_whole_heap;
+        pool->collects_in_increments |= run->collects_in_increments;
+        if (run->young_threshold != pool->young_threshold)
+            pool->young_threshold = 0;
         pool->cut_off |= run->cut_off;
         pool->generations_guessed |= run->generations_guessed;
         if (run->resolution_ns > pool->resolution_ns)
@@ -83,6 +90,25 @@ static void merge_identity(struct run *pool, const struct run_list *runs)
         free(pool->source);
         pool->source = string_printf("%s and %zu more", runs->items[0]->source, other_sources);
     }
+}
+
+/* A pool has failed if any of its runs has. What was measured of one execution is kept only for all
+ * its runs. */
+static void merge_executions(struct run *pool, const struct run_list *runs)
+{
+    struct execution *pooled = &pool->execution;
+    bool is_whole = pooled->run_count == runs->count && !pool->is_stretch;
+    for (size_t i = 1; i < runs->count; i++) {
+        const struct execution *own = &runs->items[i]->execution;
+        is_whole &= own->number == pooled->number;
+        if (pooled->status <= 0 && own->status != 0)
+            pooled->status = own->status;
+    }
+    if (!is_whole)
+        pooled->wall_s = pooled->cpu_s = pooled->peak_rss_bytes = NAN;
+    pooled->run_count = is_whole;
+    run_report(pool, metric_plain(Q_CPU), pooled->cpu_s);
+    run_report(pool, metric_max(Q_RSS), pooled->peak_rss_bytes);
 }
 
 /* 0 if some run that collected does not tell its generations apart. */
@@ -103,7 +129,7 @@ static bool share_a_clock(const struct run_list *busy)
     for (size_t i = 0; i < busy->count; i++) {
         const struct run *run = busy->items[i];
         bool counts_from_own_start = run->clock.kind == CLOCK_ELAPSED && run->begin_ns == 0;
-        if (!run_has_time_axis(run) || run->execution != first->execution ||
+        if (!run_has_time_axis(run) || run->execution.number != first->execution.number ||
             run->clock.kind != first->clock.kind || (i && counts_from_own_start))
             return false;
     }
@@ -123,14 +149,29 @@ static uint32_t shared_columns(const struct run_list *busy)
     return shared;
 }
 
-static void append_run(struct run *pool, const struct run *run, uint32_t columns, bool timed)
+static void append_mark(struct run *pool, struct mark mark, bool timed)
 {
-    for (size_t m = 0; m < run->mark_count; m++) {
-        const struct mark *mark = &run->marks[m];
-        run_add_mark(pool, mark->kind, timed ? mark->time_ns : TIME_NONE, mark->duration_ns,
-                     text_of(mark->text));
-        pool->marks[pool->mark_count - 1].row += mark->row;
+    run_add_mark(pool, mark.kind, timed ? mark.time_ns : TIME_NONE, mark.duration_ns,
+                 text_of(mark.text));
+    pool->marks[pool->mark_count - 1].row += mark.row;
+}
+
+/* A note that several runs share goes into the pool once. `taken` holds the addresses of their
+ * texts. */
+static void append_marks(struct run *pool, const struct run *run, bool timed, struct intern *taken)
+{
+    for (size_t m = 0; m < run_mark_count(run); m++) {
+        struct mark mark = run_mark(run, m);
+        size_t known = taken->count;
+        if (m < run->mark_count ||
+            intern_add(taken, (struct text){(const char *)&mark.text, sizeof mark.text}) == known)
+            append_mark(pool, mark, timed);
     }
+}
+
+static void append_collections(struct run *pool, const struct run *run, uint32_t columns,
+                               bool timed)
+{
     for (size_t row = 0; row < run->records.count; row++) {
         struct collection collection = records_get(&run->records, row);
         collection.known &= columns;
@@ -164,8 +205,12 @@ static void merge_records(struct run *pool, const struct run_list *runs,
     bool timed =
         busy->count && share_a_clock(busy) && figures_find(&pool->totals, metric_plain(Q_WALL));
     uint32_t columns = shared_columns(busy);
-    for (size_t i = 0; i < runs->count; i++)
-        append_run(pool, runs->items[i], columns, timed);
+    struct intern notes_taken = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        append_marks(pool, runs->items[i], timed, &notes_taken);
+        append_collections(pool, runs->items[i], columns, timed);
+    }
+    intern_free(&notes_taken);
     if (!timed)
         return;
     interleave(pool);
@@ -226,6 +271,7 @@ struct run *runs_merge(const struct run_list *runs, struct error *err)
     pool->generation_count = count_generations(runs);
     merge_identity(pool, runs);
     merge_figures(pool, runs);
+    merge_executions(pool, runs);
     merge_records(pool, runs, &busy);
     merge_histograms(pool, &busy);
     run_list_free(&busy);

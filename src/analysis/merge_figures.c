@@ -134,7 +134,8 @@ static void add_run(struct tally *tallies, size_t count, struct analysis *analys
             add_value(tally, analysis, value);
         else
             tally->lost = !idle && !is_excused(analysis, tally->metric);
-        tally->partial |= value.known ? value.partial : analysis->run->sampled;
+        tally->partial |=
+            value.known ? value.partial : analysis->run->sampled || analysis->run->has_loss;
     }
 }
 

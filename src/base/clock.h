@@ -25,6 +25,8 @@ enum clock_kind {
     CLOCK_UNIX,    /* 1970-01-01 UTC */
 };
 
+enum { CLOCK_KIND_COUNT = CLOCK_UNIX + 1 };
+
 struct clock {
     enum clock_kind kind;
     int32_t zone_s; /* CLOCK_UNIX: the log showed times this far east of UTC */

@@ -1,6 +1,5 @@
 /*
  * Allocation that cannot fail. When memory runs out the process says so and exits with status 2.
- * Outputs are built whole before they are written, so that never leaves half a file.
  */
 #ifndef GCPLOT_BASE_MEM_H
 #define GCPLOT_BASE_MEM_H

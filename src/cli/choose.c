@@ -4,6 +4,7 @@
 
 #include "analysis/apps.h"
 #include "analysis/clip.h"
+#include "analysis/join/join.h"
 #include "analysis/merge.h"
 #include "base/mem.h"
 
@@ -28,12 +29,11 @@ static bool allows_label(const struct strings *labels, const struct run *run)
     return found;
 }
 
-static bool fail_no_match(const struct dataset *dataset, size_t first, size_t end,
-                          struct error *err)
+static bool fail_no_match(const struct run_list *runs, struct error *err)
 {
     struct buf list = {0};
-    for (size_t i = first; i < size_min(end, first + RUNS_NAMED); i++) {
-        const struct run *run = dataset->runs.items[i];
+    for (size_t i = 0; i < size_min(runs->count, RUNS_NAMED); i++) {
+        const struct run *run = runs->items[i];
         buf_printf(&list, "\n  run %zu", run->number + 1);
         if (run->pid != PID_NONE)
             buf_printf(&list, ", pid %" PRId64, run->pid);
@@ -41,8 +41,8 @@ static bool fail_no_match(const struct dataset *dataset, size_t first, size_t en
             buf_printf(&list, ", label %s", excerpt(text_of(run->label)).text);
     }
     fail(err, "no run matches --run, --pid and --label. There %s %s:%s%s",
-         end - first == 1 ? "is" : "are", format_plural((double)(end - first), "run").text,
-         buf_string(&list), end - first > RUNS_NAMED ? "\n  ..." : "");
+         runs->count == 1 ? "is" : "are", format_plural((double)(runs->count), "run").text,
+         buf_string(&list), runs->count > RUNS_NAMED ? "\n  ..." : "");
     buf_free(&list);
     return false;
 }
@@ -82,18 +82,28 @@ static bool merge_runs(struct chosen *chosen, struct error *err)
     return pool != NULL;
 }
 
+static bool is_picked(const struct options *options, const struct run *run)
+{
+    return allows(&options->run_numbers, (int64_t)run->number + 1) &&
+           allows(&options->pids, run->pid) && allows_label(&options->labels, run);
+}
+
 bool choose_runs(struct chosen *chosen, const struct options *options,
                  const struct dataset *dataset, size_t first, size_t end, struct error *err)
 {
+    struct run_list all = {0};
     for (size_t i = first; i < end; i++) {
-        struct run *run = dataset->runs.items[i];
-        if (allows(&options->run_numbers, (int64_t)run->number + 1) &&
-            allows(&options->pids, run->pid) && allows_label(&options->labels, run))
-            run_list_push(&chosen->runs, run);
+        dataset->runs.items[i]->execution.ignores_failure = options->ignores_failure;
+        run_list_push(&all, dataset->runs.items[i]);
     }
-    if (chosen->runs.count == 0)
-        return fail_no_match(dataset, first, end, err);
-    if ((options->from || options->to) && !clip_runs(chosen, options, err))
+    runs_join(&all, &chosen->made);
+    for (size_t i = 0; i < all.count; i++) {
+        if (is_picked(options, all.items[i]))
+            run_list_push(&chosen->runs, all.items[i]);
+    }
+    bool found = chosen->runs.count || fail_no_match(&all, err);
+    run_list_free(&all);
+    if (!found || ((options->from || options->to) && !clip_runs(chosen, options, err)))
         return false;
     return !options->merge || chosen->runs.count == 1 || merge_runs(chosen, err);
 }

@@ -1,4 +1,4 @@
-/* Applies --run, --pid, --label, --from, --to and --merge. */
+/* Joins the parts of each process, and applies --run, --pid, --label, --from, --to and --merge. */
 #ifndef GCPLOT_CLI_CHOOSE_H
 #define GCPLOT_CLI_CHOOSE_H
 
@@ -7,7 +7,7 @@
 /* Starts zeroed. */
 struct chosen {
     struct run_list runs;
-    struct run_list made; /* stretches and pools among them, which it owns */
+    struct run_list made; /* the runs that were joined, clipped or pooled, which it owns */
     struct strings warnings;
 };
 

@@ -30,7 +30,7 @@ static int compare_sides(struct options *options, struct browsing *browsing,
     if (!comparable) {
         status = give_up(&err);
     } else if (!browsed) {
-        budgets_check_diff(&options->budgets, &diff);
+        budgets_check_diff(&options->budgets, &diff, options_pick_runs(options));
         status = output_report(options, STDOUT_FILENO, &all, &diff);
     }
     diff_free(&diff);

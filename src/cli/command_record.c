@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/output.h"
 
-static int report_recording(struct options *options)
+static int report_recording(struct options *options, const char *earlier_path)
 {
     struct loader loader;
     loader_init(&loader, options);
@@ -14,8 +14,9 @@ static int report_recording(struct options *options)
     loader_free(&loader);
     /* Other formats are for programs, which a trailing line would trip up. */
     if (!options->format || options->output_path) {
-        char *message =
-            string_printf("saved; browse it with: gcplot %s", options->record.save_path);
+        char *message = string_printf("saved%s%s; browse it with: gcplot %s",
+                                      earlier_path ? ", and the one before is now " : "",
+                                      earlier_path ? earlier_path : "", options->record.save_path);
         complain(message);
         free(message);
     }
@@ -32,9 +33,12 @@ int command_record(struct options *options)
 
     struct strings warnings = {0};
     int command_status = 0;
-    bool recorded = record_command(&options->record, &command_status, &warnings, &err);
+    char *earlier_path = NULL;
+    bool recorded =
+        record_command(&options->record, &command_status, &earlier_path, &warnings, &err);
     complain_of_each(&warnings);
     strings_free(&warnings);
-    int status = recorded ? report_recording(options) : give_up(&err);
+    int status = recorded ? report_recording(options, earlier_path) : give_up(&err);
+    free(earlier_path);
     return command_status ? command_status : status;
 }

@@ -25,7 +25,7 @@ static int report_chosen(struct options *options, const struct loader *loader,
     strings_free(&warnings);
     if (options->request == REQUEST_METRICS)
         return list_metrics(options, &chosen->runs);
-    budgets_check_runs(&options->budgets, &chosen->runs);
+    budgets_check_runs(&options->budgets, &chosen->runs, options_pick_runs(options));
     return output_report(options, fd, &chosen->runs, NULL);
 }
 

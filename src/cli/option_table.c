@@ -212,6 +212,16 @@ static void skip_object_counts(struct options *options)
     options->record.without_object_counts = true;
 }
 
+static void ignore_failure(struct options *options)
+{
+    options->ignores_failure = true;
+}
+
+static void keep_arguments(struct options *options)
+{
+    options->record.keeps_arguments = true;
+}
+
 static void list_formats(struct options *options)
 {
     options->request = REQUEST_FORMATS;
@@ -243,6 +253,10 @@ static const struct option table[] = {
      .help = "write there; the extension chooses the format"},
     {.name = "fail-if", .value = "RULE", .set = add_budget,
      .help = "a budget: 'pause.max > 10ms', or in diff '... > +10%'"},
+    {.name = "ignore-failure", .turn_on = ignore_failure,
+     .help = "judge a command that ended with a status other than 0"},
+    {.name = "keep-arguments", .turn_on = keep_arguments,
+     .help = "label runs with whole command lines, secrets and all"},
     {.name = "width", .value = "N", .set = set_width,
      .help = "columns (default: the terminal's, or 80)"},
     {.name = "color", .value = "WHEN", .set = set_colour, .help = "auto, always or never"},

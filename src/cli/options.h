@@ -53,14 +53,21 @@ struct options {
     const struct output_format *format; /* NULL if neither --format nor -o was given */
     const char *output_path;
     struct budgets budgets;
+    bool ignores_failure;
     struct heap_options heap;
     int width; /* 0 to find out */
     enum choice colour;
     bool has_charset;
     enum charset charset;
 
-    struct record_options record; /* its runtime is also that of --pattern */
+    struct record_options
+        record; /* its runtime is also that of --pattern, and keeps_arguments is for inputs too */
 };
+
+static inline bool options_pick_runs(const struct options *options)
+{
+    return options->run_numbers.count || options->pids.count || options->labels.count;
+}
 
 /* Free the options whether or not this succeeds. */
 bool options_parse(struct options *options, int argc, char **argv, struct error *err);

@@ -51,13 +51,19 @@ bool output_spares(const struct options *options, const char *input_path, struct
     return !same || fail(err, "%s: is an input, and would be lost; give -o another name", path);
 }
 
-int output_bytes(const struct options *options, int fd, struct text bytes)
+static void open_output(struct destination *destination, const struct options *options, int fd)
 {
-    const char *path = file_path(options);
     /* Dying of either would leave a temporary file, and hide a budget's verdict. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    if (path ? write_file(path, bytes) : write_all(fd, bytes))
+    destination_open(destination, file_path(options), fd);
+}
+
+/* Returns the exit status. */
+static int close_output(struct destination *destination, const struct options *options)
+{
+    const char *path = file_path(options);
+    if (destination_close(destination))
         return STATUS_FINE;
     /* A reader such as head has had enough, and needs no message. */
     if (errno == EPIPE && !path)
@@ -65,6 +71,14 @@ int output_bytes(const struct options *options, int fd, struct text bytes)
     struct error err = {""};
     fail(&err, "%s: cannot write the report: %s", path ? path : "standard output", strerror(errno));
     return give_up(&err);
+}
+
+int output_bytes(const struct options *options, int fd, struct text bytes)
+{
+    struct destination destination;
+    open_output(&destination, options, fd);
+    buf_add(&destination.outlet.pending, bytes);
+    return close_output(&destination, options);
 }
 
 static bool check_has_records(const struct output_format *format, const struct run_list *runs)
@@ -112,10 +126,10 @@ int output_report(const struct options *options, int fd, const struct run_list *
     };
     int status = STATUS_TROUBLE;
     if (check_has_records(format, runs)) {
-        struct buf out = {0};
-        format->write(&out, &report);
-        status = output_bytes(options, fd, buf_text(&out));
-        buf_free(&out);
+        struct destination destination;
+        open_output(&destination, options, fd);
+        format->write(&destination.outlet, &report);
+        status = close_output(&destination, options);
     }
     complain_of_each(&options->budgets.messages);
     return int_max(status, budgets_status(&options->budgets));

@@ -12,40 +12,37 @@
 #include "base/descriptor.h"
 #include "base/mem.h"
 
-/* Cuts what a failed write added off the end of a file, unless someone else has written since. */
-static void take_back(int fd, off_t size_before, size_t written)
+/* What has to be removed if gcplot is stopped, or runs out of memory, in the middle of writing. */
+static const char *volatile unfinished_path;
+
+static void remove_unfinished(void)
 {
-    int reason = errno;
-    struct stat status;
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-        status.st_size == size_before + (off_t)written && ftruncate(fd, size_before) == 0)
-        lseek(fd, size_before, SEEK_SET);
-    errno = reason;
+    if (unfinished_path)
+        unlink(unfinished_path);
 }
 
-bool write_all(int fd, struct text bytes)
+static void remove_and_die(int number)
 {
-    struct stat before;
-    if (fstat(fd, &before) != 0)
-        return false;
-    struct text rest = bytes;
-    bool written = fd_write_off(fd, &rest);
-    if (!written)
-        take_back(fd, before.st_size, bytes.len - rest.len);
-    return written;
+    remove_unfinished();
+    raise(number);
 }
 
-/* Closes fd, and leaves the first failure in errno. */
-static bool write_and_close(int fd, struct text bytes)
+static void guard_against_interruption(void)
 {
-    if (fd < 0)
-        return false;
-    bool written = write_all(fd, bytes);
-    int reason = errno;
-    bool closed = close(fd) == 0;
-    if (!written)
-        errno = reason;
-    return written && closed;
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    struct sigaction action = {.sa_handler = remove_and_die, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+    atexit(remove_unfinished);
+}
+
+static void note(struct destination *destination, bool succeeded)
+{
+    if (!succeeded && !destination->failure)
+        destination->failure = errno;
 }
 
 static mode_t default_mode(void)
@@ -62,26 +59,16 @@ static int folder_length(const char *path)
     return slash ? (int)(slash + 1 - path) : 0;
 }
 
-static bool replace_file(const char *path, mode_t mode, struct text bytes)
+static void open_temporary(struct destination *destination, mode_t mode)
 {
-    /* An interrupt waits until the temporary file is gone. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    char *temporary = string_printf("%.*s.gcplot-XXXXXX", folder_length(path), path);
-    int fd = mkstemp(temporary);
+    const char *target = destination->target;
+    destination->temporary = string_printf("%.*s.gcplot-XXXXXX", folder_length(target), target);
+    guard_against_interruption();
+    unfinished_path = destination->temporary;
+    destination->fd = mkstemp(destination->temporary);
+    note(destination, destination->fd != NO_FD);
     /* Some file systems have no modes, and the report is no worse for that. */
-    if (fd >= 0)
-        fchmod(fd, mode);
-    bool done = write_and_close(fd, bytes) && rename(temporary, path) == 0;
-    int reason = errno;
-    if (!done && fd >= 0)
-        unlink(temporary);
-    free(temporary);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    errno = reason;
-    return done;
+    fchmod(destination->fd, mode);
 }
 
 /* Where symbolic links lead, whether or not a file is there yet. The caller frees it. */
@@ -108,18 +95,89 @@ static bool names_a_descriptor(struct text path)
            text_starts(path, "/proc/self/fd/");
 }
 
-bool write_file(const char *path, struct text bytes)
+static void take_bytes(void *context, struct text bytes)
 {
+    struct destination *destination = context;
+    if (!destination->failure && !destination->target && !destination->held_back) {
+        destination->held_back = tmpfile();
+        note(destination, destination->held_back != NULL);
+    }
+    if (!destination->failure)
+        note(destination,
+             fd_write(destination->target ? destination->fd : fileno(destination->held_back),
+                      bytes));
+}
+
+void destination_open(struct destination *destination, const char *path, int fd)
+{
+    *destination = (struct destination){.outlet = {.take = take_bytes, .context = destination},
+                                        .fd = path ? NO_FD : fd,
+                                        .owns_fd = path != NULL};
+    if (!path)
+        return;
     struct stat status;
     bool exists = stat(path, &status) == 0;
     /* A device or a pipe is written to, not replaced; so is what /dev/stdout stands for. */
-    if (exists && (!S_ISREG(status.st_mode) || names_a_descriptor(text_of(path))))
-        return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), bytes);
+    if (exists && (!S_ISREG(status.st_mode) || names_a_descriptor(text_of(path)))) {
+        destination->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        note(destination, destination->fd != NO_FD);
+        return;
+    }
     /* Renaming would get round a file's write protection. */
-    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
-        return false;
-    char *target = link_target(path);
-    bool done = replace_file(target, exists ? status.st_mode & 0777 : default_mode(), bytes);
-    free(target);
-    return done;
+    note(destination, exists ? access(path, W_OK) == 0 : errno == ENOENT);
+    if (destination->failure)
+        return;
+    destination->target = link_target(path);
+    open_temporary(destination, exists ? status.st_mode & 0777 : default_mode());
+}
+
+/* Adds to *written however much was written. */
+static void write_counted(struct destination *destination, struct text bytes, off_t *written)
+{
+    struct text rest = bytes;
+    if (!destination->failure)
+        note(destination, fd_write_off(destination->fd, &rest));
+    *written += (off_t)(bytes.len - rest.len);
+}
+
+/* What a failed write has added to a file is taken back, unless someone else has written since. */
+static void deliver_to_descriptor(struct destination *destination)
+{
+    int fd = destination->fd;
+    struct stat before = {0};
+    struct stat after;
+    off_t written = 0;
+    note(destination, destination->failure || fstat(fd, &before) == 0);
+    char block[64 * 1024];
+    for (ssize_t length = 1; destination->held_back && length > 0 && !destination->failure;) {
+        length = pread(fileno(destination->held_back), block, sizeof block, written);
+        note(destination, length >= 0);
+        write_counted(destination, (struct text){block, length > 0 ? (size_t)length : 0}, &written);
+    }
+    write_counted(destination, buf_text(&destination->outlet.pending), &written);
+    if (destination->failure && written && fstat(fd, &after) == 0 && S_ISREG(after.st_mode) &&
+        after.st_size == before.st_size + written && ftruncate(fd, before.st_size) == 0)
+        lseek(fd, before.st_size, SEEK_SET);
+}
+
+bool destination_close(struct destination *destination)
+{
+    if (destination->target)
+        take_bytes(destination, buf_text(&destination->outlet.pending));
+    else
+        deliver_to_descriptor(destination);
+    if (destination->owns_fd && destination->fd != NO_FD)
+        note(destination, close(destination->fd) == 0);
+    if (destination->target && !destination->failure)
+        note(destination, rename(destination->temporary, destination->target) == 0);
+    if (destination->failure)
+        remove_unfinished();
+    unfinished_path = NULL;
+    if (destination->held_back)
+        fclose(destination->held_back);
+    free(destination->temporary);
+    free(destination->target);
+    buf_free(&destination->outlet.pending);
+    errno = destination->failure;
+    return destination->failure == 0;
 }

@@ -1,14 +1,27 @@
-/* Writing bytes whole or not at all. A failure leaves its reason in errno. */
+/* Writing an output whole or not at all, however long it is. */
 #ifndef GCPLOT_CLI_WRITE_FILE_H
 #define GCPLOT_CLI_WRITE_FILE_H
 
-#include "base/text.h"
+#include <stdio.h>
 
-/* If fd is a file, what a failed write added to its end is taken back. */
-bool write_all(int fd, struct text bytes);
+#include "base/outlet.h"
 
-/* Replaces a file in one step, keeping its mode and symbolic links to it; writes to anything else.
- */
-bool write_file(const char *path, struct text bytes);
+/* It must stay where it is once it is open. */
+struct destination {
+    struct outlet outlet;
+    int fd;
+    bool owns_fd;
+    char *target;    /* a file that is replaced in one step; or NULL, for a descriptor */
+    char *temporary; /* what replaces it */
+    FILE *held_back; /* for a descriptor: the start of a long output, until it is complete */
+    int failure;     /* the errno of the first thing that went wrong */
+};
+
+/* path may be NULL, for fd. A file keeps its mode, and symbolic links to it stay. */
+void destination_open(struct destination *destination, const char *path, int fd);
+
+/* Delivers what the outlet was given. On failure nothing of it is left in a file, and errno says
+ * why. */
+bool destination_close(struct destination *destination);
 
 #endif

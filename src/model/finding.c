@@ -26,6 +26,8 @@ void findings_append_all(struct findings *list, const struct findings *more)
         findings_add(list, text_of(each->id), text_of(each->message), text_of(each->remedy));
     }
     list->checked |= more->checked;
+    if (more->remark && !list->remark)
+        list->remark = mem_string(more->remark);
 }
 
 void findings_free(struct findings *list)
@@ -36,5 +38,6 @@ void findings_free(struct findings *list)
         free(list->items[i].remedy);
     }
     free(list->items);
+    free(list->remark);
     *list = (struct findings){0};
 }

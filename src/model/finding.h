@@ -20,8 +20,8 @@ struct finding {
 struct findings {
     struct finding *items;
     size_t count;
-    bool checked;       /* some rule had the data that it needs, so that silence means something */
-    const char *remark; /* static text to show in place of the all-clear, or NULL */
+    bool checked; /* some rule had the data that it needs, so that silence means something */
+    char *remark; /* what else there is to say, in place of any all-clear; or NULL */
 };
 
 /* Copies the strings. */

@@ -39,6 +39,7 @@ static struct interval_series *find_or_add(struct intervals *intervals, struct m
     intervals->series = mem_resize(intervals->series, intervals->series_count + 1, sizeof *series);
     series = &intervals->series[intervals->series_count++];
     series->metric = metric;
+    series->is_counter = false;
     series->counter = intervals->count == 1 ? 0 : NAN;
     series->values = mem_resize(NULL, intervals->capacity, sizeof(double));
     for (size_t i = 0; i < intervals->count; i++)
@@ -56,6 +57,7 @@ void intervals_set_counter(struct intervals *intervals, struct metric metric, do
     struct interval_series *series = find_or_add(intervals, metric);
     double rise = cumulative - series->counter;
     series->values[intervals->count - 1] = rise >= 0 ? rise : NAN;
+    series->is_counter = true;
     series->counter = cumulative;
 }
 

@@ -11,6 +11,7 @@
 struct interval_series {
     struct metric metric;
     double *values; /* in base units; NaN where unknown */
+    bool is_counter;
     double counter; /* the cumulative value last seen, or NaN */
 };
 

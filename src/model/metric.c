@@ -18,6 +18,8 @@ bool metric_is_valid(struct metric metric)
     }
     if (metric.quantity == Q_BLOCKED && metric.generation != GEN_ALL)
         return false;
+    if (metric.quantity == Q_RSS)
+        return metric.generation == GEN_ALL && metric.statistic == STAT_MAX;
     if (metric.statistic == STAT_TOTAL)
         return quantity_info(metric.quantity)->kind == QUANTITY_AMOUNT;
     return metric.statistic != STAT_NONE;
@@ -27,6 +29,12 @@ bool metric_adds_up(struct metric metric)
 {
     return metric.statistic <= STAT_TOTAL &&
            quantity_info(metric.quantity)->kind == QUANTITY_AMOUNT;
+}
+
+bool metric_has_floor(struct metric metric)
+{
+    return metric_adds_up(metric) || metric.statistic == STAT_MAX ||
+           metric.quantity == Q_GC_SHARE || metric.quantity == Q_STALL_SHARE;
 }
 
 enum unit metric_unit(struct metric metric)

@@ -51,6 +51,11 @@ static inline struct metric metric_total(enum quantity quantity)
     return metric_of(GEN_ALL, quantity, STAT_TOTAL);
 }
 
+static inline struct metric metric_max(enum quantity quantity)
+{
+    return metric_of(GEN_ALL, quantity, STAT_MAX);
+}
+
 static inline struct metric metric_collections(int generation)
 {
     return metric_of(generation, Q_COLLECTIONS, STAT_NONE);
@@ -66,6 +71,9 @@ bool metric_is_valid(struct metric metric);
 
 /* Whether values of separate stretches, generations or runs add up. */
 bool metric_adds_up(struct metric metric);
+
+/* Whether missing data can only make it too low: it is a count, a total, a share or a maximum. */
+bool metric_has_floor(struct metric metric);
 
 enum unit metric_unit(struct metric metric);
 

@@ -48,6 +48,7 @@ static const struct quantity_info quantities[QUANTITY_COUNT] = {
     [Q_BLOCKED] = {"blocked", "time that a thread waited for a collection to end",
                    AMOUNT(UNIT_SECONDS), .occasional = true},
     [Q_METADATA] = {"metadata", "the collector's resident memory", LEVEL(UNIT_BYTES)},
+    [Q_RSS] = {"rss", "resident size of the process, from the kernel", LEVEL(UNIT_BYTES)},
 
     [Q_COLLECTIONS] = {"collections", "number of collections", AMOUNT(UNIT_COUNT)},
     [Q_WALL] = {"wall", "elapsed time of the run", AMOUNT(UNIT_SECONDS)},
@@ -60,6 +61,9 @@ static const struct quantity_info quantities[QUANTITY_COUNT] = {
     [Q_HEAP_LIMIT] = {"heap_limit", "the most that the heap may grow to", LEVEL(UNIT_BYTES)},
     [Q_NURSERY] = {"nursery", "size of the allocation area, all threads together",
                    LEVEL(UNIT_BYTES)},
+    [Q_THREADS] = {"threads", "threads with an allocation area of their own", LEVEL(UNIT_COUNT)},
+    [Q_WORK_BALANCE] = {"work_balance", "how evenly the collector's threads share its work",
+                        RATIO(UNIT_RATIO)},
     [Q_OOM_COLLECTIONS] = {"oom_collections", "last-resort collections before running out",
                            AMOUNT(UNIT_COUNT)},
     [Q_SNAPSHOT_NODES] = {"snapshot.nodes", "objects in the snapshot", AMOUNT(UNIT_COUNT)},

@@ -35,6 +35,7 @@ enum quantity {
     /* With statistics, but not kept for each collection. */
     Q_BLOCKED,
     Q_METADATA,
+    Q_RSS,
     /* Single figures, without a statistic. */
     Q_COLLECTIONS,
     Q_WALL,
@@ -46,6 +47,8 @@ enum quantity {
     Q_COMPILE_SHARE,
     Q_HEAP_LIMIT,
     Q_NURSERY,
+    Q_THREADS,
+    Q_WORK_BALANCE,
     Q_OOM_COLLECTIONS,
     Q_SNAPSHOT_NODES,
     Q_SNAPSHOT_EDGES,

@@ -7,7 +7,7 @@
 #include "base/utf8.h"
 #include "model/snapshot.h"
 
-enum { LABEL_BYTES_MAX = 1000, MARK_BYTES_MAX = 300, WARNINGS_MAX = 32 };
+enum { LABEL_BYTES_MAX = 1000, MARK_BYTES_MAX = 300, WARNING_BYTES_MAX = 2000, WARNINGS_MAX = 32 };
 
 struct run *run_create(enum runtime runtime, const char *source)
 {
@@ -16,6 +16,7 @@ struct run *run_create(enum runtime runtime, const char *source)
     run->runtime = runtime;
     run->naming = runtime_info(runtime)->naming;
     run->generation_count = runtime_info(runtime)->generation_count;
+    run->execution = execution_unknown();
     run->pid = PID_NONE;
     run->begin_ns = TIME_NONE;
     return run;
@@ -35,6 +36,11 @@ struct run *run_create_like(const struct run *original)
     run->clock = original->clock;
     run->begin_ns = original->begin_ns;
     run->sampled = original->sampled;
+    run->has_loss = original->has_loss;
+    run->lacks_sibling = original->lacks_sibling;
+    run->collects_whole_heap = original->collects_whole_heap;
+    run->collects_in_increments = original->collects_in_increments;
+    run->young_threshold = original->young_threshold;
     run->cut_off = original->cut_off;
     run->without_exit = original->without_exit;
     run->generations_guessed = original->generations_guessed;
@@ -46,6 +52,7 @@ struct run *run_create_like(const struct run *original)
         run_add_format(run, original->formats.items[i]);
     for (size_t i = 0; i < original->warnings.count; i++)
         run_warn(run, "%s", original->warnings.items[i]);
+    run->excerpt_warnings = original->excerpt_warnings;
     return run;
 }
 
@@ -67,6 +74,7 @@ void run_destroy(struct run *run)
     for (size_t i = 0; i < run->mark_count; i++)
         free(run->marks[i].text);
     free(run->marks);
+    notes_release(&run->shared_notes);
     snapshot_destroy(run->snapshot);
     free(run);
 }
@@ -87,19 +95,35 @@ void run_add_format(struct run *run, const char *name)
         strings_push(&run->formats, utf8_printable(text_of(name)));
 }
 
-void run_warn(struct run *run, const char *format, ...)
+VPRINTF_LIKE(3)
+static void add_warning(struct run *run, bool is_of_excerpt, const char *format, va_list args)
 {
     struct buf message = {0};
+    buf_vprintf(&message, format, args);
+    char *clean = utf8_printable(utf8_head(buf_text(&message), WARNING_BYTES_MAX));
+    buf_free(&message);
+    if (run->warnings.count == WARNINGS_MAX || strings_contain(&run->warnings, clean)) {
+        free(clean);
+        return;
+    }
+    run->excerpt_warnings |= (uint32_t)is_of_excerpt << run->warnings.count;
+    strings_push(&run->warnings, clean);
+}
+
+void run_warn(struct run *run, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    buf_vprintf(&message, format, args);
+    add_warning(run, false, format, args);
     va_end(args);
-    char *clean = utf8_printable(buf_text(&message));
-    buf_free(&message);
-    if (run->warnings.count < WARNINGS_MAX && !strings_contain(&run->warnings, clean))
-        strings_push(&run->warnings, clean);
-    else
-        free(clean);
+}
+
+void run_warn_of_excerpt(struct run *run, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_warning(run, true, format, args);
+    va_end(args);
 }
 
 void run_put(struct run *run, struct figure figure)
@@ -154,6 +178,18 @@ void run_add_mark(struct run *run, enum mark_kind kind, int64_t time_ns, uint64_
     };
 }
 
+struct mark run_mark(const struct run *run, size_t index)
+{
+    if (index < run->mark_count)
+        return run->marks[index];
+    const struct note_range *notes = &run->shared_notes;
+    const struct note *note = &notes->list->items[notes->first + index - run->mark_count];
+    return (struct mark){.kind = MARK_NOTE,
+                         .time_ns = note->time_ns,
+                         .row = records_started_by(&run->records, note->time_ns),
+                         .text = note->text};
+}
+
 static int compare_marks(const void *left, const void *right)
 {
     const struct mark *a = left;
@@ -190,4 +226,11 @@ int64_t run_origin_ns(const struct run *run)
     if (run->begin_ns == TIME_NONE || (first_ns != TIME_NONE && first_ns < run->begin_ns))
         return first_ns;
     return run->begin_ns;
+}
+
+int64_t run_started_ns(const struct run *run)
+{
+    if (run->execution.started_ns != TIME_NONE || run->clock.kind < CLOCK_LOCAL)
+        return run->execution.started_ns;
+    return run_origin_ns(run);
 }

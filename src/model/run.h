@@ -5,8 +5,10 @@
 #ifndef GCPLOT_MODEL_RUN_H
 #define GCPLOT_MODEL_RUN_H
 
+#include "model/execution.h"
 #include "model/finding.h"
 #include "model/intervals.h"
+#include "model/notes.h"
 #include "model/records.h"
 #include "model/runtime.h"
 
@@ -42,8 +44,8 @@ struct mark {
 struct snapshot;
 
 struct run {
-    size_t number;    /* from 0, across all inputs */
-    size_t execution; /* from 0, across all inputs */
+    size_t number; /* from 0, across all inputs */
+    struct execution execution;
     char *source;
     struct strings formats;
     char *label; /* or NULL */
@@ -56,13 +58,19 @@ struct run {
     enum naming naming;
     int generation_count; /* 0 where collections have no generation */
 
+    bool collects_whole_heap;    /* every collection does, whatever generation it is called */
+    bool collects_in_increments; /* the old objects are examined a slice at a time */
+    double young_threshold;      /* the new objects that set off a collection; 0 if unknown */
+
     struct clock clock;
     int64_t begin_ns; /* of the process, on its clock; or TIME_NONE */
 
     struct records records;
-    bool sampled;      /* records hold only some of the collections */
-    bool cut_off;      /* the input is known to end before the process did */
-    bool without_exit; /* no record is of the shutdown: it was left out, or is out of range */
+    bool sampled;       /* records hold only some of the collections */
+    bool has_loss;      /* some of its data was damaged, or could not be recorded */
+    bool lacks_sibling; /* another run of its input or its command is known to be missing */
+    bool cut_off;       /* the input is known to end before the process did */
+    bool without_exit;  /* no record is of the shutdown: it was left out, or is out of range */
     bool generations_guessed; /* counts are right, but not which generation each value is of */
     bool is_stretch;          /* cut out of a longer run */
     size_t rows_skipped;    /* of that run, before the first here: collections keep their numbers */
@@ -76,9 +84,11 @@ struct run {
     struct mark *marks;
     size_t mark_count;
     size_t mark_capacity;
-    struct snapshot *snapshot; /* or NULL */
+    struct note_range shared_notes; /* further marks; run_mark() gives both kinds */
+    struct snapshot *snapshot;      /* or NULL */
 
     struct strings warnings;
+    uint32_t excerpt_warnings; /* a bit for each warning that run_warn_of_excerpt gave */
     struct findings stored_findings;
 };
 
@@ -98,6 +108,9 @@ void run_add_format(struct run *run, const char *name);
 
 /* Adds a warning unless the run already has it. */
 PRINTF_LIKE(2) void run_warn(struct run *run, const char *format, ...);
+
+/* The same for a warning that no longer holds once the rest of the process's log is joined on. */
+PRINTF_LIKE(2) void run_warn_of_excerpt(struct run *run, const char *format, ...);
 
 /* Makes sure that the run has this generation, which must be below GENERATIONS_MAX. */
 static inline void run_note_generation(struct run *run, int generation)
@@ -123,6 +136,14 @@ void run_set_histogram(struct run *run, struct histogram histogram);
 void run_add_mark(struct run *run, enum mark_kind kind, int64_t time_ns, uint64_t duration_ns,
                   struct text text);
 
+/* The run's own marks, followed by the notes that it shares. A mark's text is borrowed. */
+static inline size_t run_mark_count(const struct run *run)
+{
+    return run->mark_count + run->shared_notes.count;
+}
+
+struct mark run_mark(const struct run *run, size_t index);
+
 /* Sorts the collections and the marks, which must all have times, and places the marks anew. */
 void run_sort_by_time(struct run *run);
 
@@ -137,6 +158,9 @@ bool run_has_time_axis(const struct run *run);
 
 /* Where the time axis starts: with the process if that is known. TIME_NONE without times. */
 int64_t run_origin_ns(const struct run *run);
+
+/* When its execution began, or else its log, since 1970. TIME_NONE if its clock has no date. */
+int64_t run_started_ns(const struct run *run);
 
 /* Of the oldest generation, or of a run without generations. */
 static inline bool run_row_is_major(const struct run *run, size_t row)

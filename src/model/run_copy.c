@@ -60,6 +60,7 @@ struct run *run_copy(const struct run *original)
     run->mark_count = run->mark_capacity = original->mark_count;
     for (size_t i = 0; i < run->mark_count; i++)
         run->marks[i].text = mem_string(run->marks[i].text);
+    run->shared_notes = notes_between(&original->shared_notes, INT64_MIN, INT64_MAX);
     findings_append_all(&run->stored_findings, &original->stored_findings);
     return run;
 }

@@ -17,6 +17,7 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .exit_collections = 4,
             .long_pause_s = 0.1,
             .retention = Q_SURVIVORS,
+            .heap = HEAP_RESIDENT,
             .timeline_hint = "run the program under gcplot record",
         },
     [RUNTIME_GHC] =
@@ -26,6 +27,7 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .exit_collections = 1,
             .long_pause_s = 0.1,
             .retention = Q_LIVE,
+            .heap = HEAP_RESERVED,
             .timeline_hint = "add +RTS -l or +RTS -S, or use gcplot record",
         },
     [RUNTIME_ART] =
@@ -37,6 +39,7 @@ static const struct runtime_info runtimes[RUNTIME_COUNT] = {
             .runs_are_apps = true,
             .long_pause_s = 0.016,
             .retention = Q_LIVE,
+            .heap = HEAP_RESERVED,
             .sampling = "By default Android logs only slow and explicit collections",
             .timeline_hint = "save adb logcat -d, which lists the slow collections",
             .allocation_waits = (const char *const[]){"blocked Alloc ", "for cause Alloc",

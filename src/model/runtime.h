@@ -14,15 +14,23 @@ enum runtime {
     RUNTIME_COUNT,
 };
 
+/* What the quantity "heap" is a reading of. */
+enum heap_reading {
+    HEAP_IN_USE,   /* what a collection has left, which is less than the peak before it */
+    HEAP_RESERVED, /* what the runtime holds, which only a collection changes */
+    HEAP_RESIDENT, /* the whole process, whose peak need not be near any collection */
+};
+
 struct runtime_info {
     const char *name;  /* in JSON and for --runtime */
     const char *title; /* for people */
     enum naming naming;
-    int generation_count;      /* that every run has, even if it never collects them */
-    int exit_collections;      /* the most major collections that shutting down adds */
-    bool runs_are_apps;        /* processes with different labels must never be pooled */
-    double long_pause_s;       /* what its users notice */
-    enum quantity retention;   /* what shows, after a major collection, how much is kept */
+    int generation_count;    /* that every run has, even if it never collects them */
+    int exit_collections;    /* the most major collections that shutting down adds */
+    bool runs_are_apps;      /* processes with different labels must never be pooled */
+    double long_pause_s;     /* what its users notice */
+    enum quantity retention; /* what shows, after a major collection, how much is kept */
+    enum heap_reading heap;
     const char *sampling;      /* why its log holds only some collections; or NULL */
     const char *timeline_hint; /* how to get one record for each collection */
 

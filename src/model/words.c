@@ -7,6 +7,10 @@ static const struct {
     size_t offset;
 } flags[] = {
     {"cut_off", offsetof(struct run, cut_off)},
+    {"has_loss", offsetof(struct run, has_loss)},
+    {"lacks_sibling", offsetof(struct run, lacks_sibling)},
+    {"whole_heap", offsetof(struct run, collects_whole_heap)},
+    {"incremental", offsetof(struct run, collects_in_increments)},
     {"without_exit", offsetof(struct run, without_exit)},
     {"generations_guessed", offsetof(struct run, generations_guessed)},
     {"named", offsetof(struct run, label_is_name)},

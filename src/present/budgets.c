@@ -10,7 +10,7 @@ enum { CHECKS_LISTED = 10 };
 
 static bool is_kept(const struct check *check)
 {
-    return !check->broken && check->reading.answer != ANSWER_NONE && !check->reading.cut_off;
+    return !check->broken && !check_doubt(check);
 }
 
 static void add_values(struct table *table, const struct check *check)
@@ -20,8 +20,8 @@ static void add_values(struct table *table, const struct check *check)
     bool is_change = check->rule->relative && reading.answer == ANSWER_VALUE;
     struct label measured = check_measured(check);
     if (is_change)
-        measured =
-            label_printf("%s%s", reading.partial ? "~" : "", show_change(check->change).text);
+        measured = label_printf("%s%s", reading.partial && !check->is_unknowable ? "~" : "",
+                                show_change(check->change).text);
     else if (reading.answer == ANSWER_VALUE)
         measured = show_value((struct value){true, reading.partial, reading.value}, metric);
     table_add_cell(table, measured.text, INK_PLAIN);
@@ -41,7 +41,7 @@ static void add_check(struct table *table, const struct check *check, const char
     else if (is_kept(check))
         table_add_cell(table, "kept", INK_GOOD);
     else
-        table_add_cell(table, check->reading.answer ? "cut off" : "unchecked", INK_ALERT);
+        table_add_cell(table, check_doubt(check), INK_ALERT);
 }
 
 static bool is_nearer_limit(const struct check *check, const struct check *other)

@@ -15,11 +15,13 @@ static const struct {
     {ASPECT_COST, {"GC duration", {GEN_ALL, Q_DURATION, STAT_TOTAL}}},
     {ASPECT_COST, {"GC CPU time", {GEN_ALL, Q_GC_CPU, STAT_TOTAL}}},
     {ASPECT_COST, {"collections", {GEN_ALL, Q_COLLECTIONS, STAT_NONE}}},
+    {ASPECT_MEMORY, {"peak memory", {GEN_ALL, Q_RSS, STAT_MAX}}},
     {ASPECT_MEMORY, {"heap", {GEN_ALL, Q_HEAP, STAT_MAX}}},
     {ASPECT_MEMORY, {"live data", {GEN_ALL, Q_LIVE, STAT_MAX}}},
     {ASPECT_MEMORY, {"allocation", {GEN_ALL, Q_ALLOCATED, STAT_TOTAL}}},
     {ASPECT_MEMORY, {"snapshot size", {GEN_ALL, Q_SNAPSHOT_SIZE, STAT_NONE}}},
     {ASPECT_WALL, {"wall time", {GEN_ALL, Q_WALL, STAT_NONE}}},
+    {ASPECT_CPU, {"CPU time", {GEN_ALL, Q_CPU, STAT_NONE}}},
     {ASPECT_LONGEST, {"longest stop", {GEN_ALL, Q_STALL, STAT_MAX}}},
     {ASPECT_LONGEST, {"longest pause", {GEN_ALL, Q_PAUSE, STAT_MAX}}},
 };
@@ -50,10 +52,16 @@ struct key_figure key_figure(enum aspect aspect, const struct comparison *compar
             best = figure;
         }
     }
+    for (size_t i = 0; best.name && best.metric.quantity == Q_HEAP && i < count; i++) {
+        const struct difference *difference = key_difference(&comparisons[i], best);
+        if (difference && difference_is_partial(difference) && !isnan(difference->change) &&
+            runtime_info(comparisons[i].base->runs.items[0]->runtime)->heap == HEAP_IN_USE)
+            best.name = "heap after collections";
+    }
     for (size_t i = 0; best.name && aspect == ASPECT_WALL && i < count; i++) {
         if (comparisons[i].base->wall_is_span || comparisons[i].new->wall_is_span)
             best.name = "wall span";
-        else if (comparison_pools(&comparisons[i]))
+        else if (comparison_sums_walls(&comparisons[i]))
             best.name = "summed process time";
     }
     return best;
@@ -72,8 +80,8 @@ struct label show_median(const struct spread *spread)
 
 struct label show_change(double change)
 {
-    if (isinf(change))
-        return label_printf("from 0");
+    if (!isfinite(change))
+        return label_printf("%s", isnan(change) ? "unknown" : "from 0");
     if (change >= 1)
         return label_printf("×%s", format_value(1 + change, UNIT_COUNT).text);
     if (fabs(change) < 0.0005)
@@ -84,6 +92,8 @@ struct label show_change(double change)
 
 struct label say_change(double change)
 {
+    if (isnan(change))
+        return label_printf("not comparable");
     if (fabs(change) < CHANGE_THAT_MATTERS)
         return label_printf("unchanged");
     if (isinf(change) || change == -1)

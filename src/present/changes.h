@@ -5,7 +5,7 @@
 #include "analysis/compare/compare.h"
 
 /* What was gained always stands next to what was paid. */
-enum aspect { ASPECT_COST, ASPECT_MEMORY, ASPECT_WALL, ASPECT_LONGEST, ASPECT_COUNT };
+enum aspect { ASPECT_COST, ASPECT_MEMORY, ASPECT_WALL, ASPECT_CPU, ASPECT_LONGEST, ASPECT_COUNT };
 
 struct key_figure {
     const char *name; /* as it reads within a sentence; NULL if no comparison has the aspect */
@@ -23,7 +23,7 @@ const struct difference *key_difference(const struct comparison *comparison,
 /* A side's median, with its mark if it is partial. */
 struct label show_median(const struct spread *spread);
 
-/* For a table: "-91.7%", "×14.2", "from 0". */
+/* For a table: "-91.7%", "×14.2", "from 0", "unknown". */
 struct label show_change(double change);
 
 /* For a sentence: "down 92%", "up 14 times", "unchanged". */

@@ -2,22 +2,35 @@
 
 #include <math.h>
 
+#include "analysis/analysis.h"
 #include "base/mem.h"
 #include "present/changes.h"
 #include "present/values.h"
 
 static const struct metric leading_metrics[] = {
-    {GEN_ALL, Q_PAUSE, STAT_TOTAL},        {GEN_ALL, Q_STALL, STAT_TOTAL},
-    {GEN_ALL, Q_WALL, STAT_NONE},          {GEN_ALL, Q_HEAP, STAT_MAX},
-    {GEN_ALL, Q_GC_SHARE, STAT_NONE},      {GEN_ALL, Q_COLLECTIONS, STAT_NONE},
-    {GEN_ALL, Q_PAUSE, STAT_MAX},          {GEN_ALL, Q_PAUSE, STAT_P99},
-    {GEN_ALL, Q_PAUSE, STAT_P50},          {GEN_ALL, Q_STALL, STAT_MAX},
-    {GEN_ALL, Q_BLOCKED, STAT_TOTAL},      {GEN_ALL, Q_DURATION, STAT_TOTAL},
-    {GEN_ALL, Q_CPU, STAT_NONE},           {GEN_ALL, Q_LIVE, STAT_MAX},
-    {GEN_ALL, Q_ALLOCATED, STAT_TOTAL},    {GEN_ALL, Q_COPIED, STAT_TOTAL},
-    {GEN_ALL, Q_FREED, STAT_TOTAL},        {GEN_ALL, Q_FRAGMENTATION, STAT_MAX},
-    {GEN_ALL, Q_EXAMINED, STAT_TOTAL},     {GEN_ALL, Q_COLLECTED, STAT_TOTAL},
-    {GEN_ALL, Q_COMPILE_SHARE, STAT_NONE}, {GEN_ALL, Q_SNAPSHOT_SIZE, STAT_NONE},
+    {GEN_ALL, Q_PAUSE, STAT_TOTAL},
+    {GEN_ALL, Q_STALL, STAT_TOTAL},
+    {GEN_ALL, Q_WALL, STAT_NONE},
+    {GEN_ALL, Q_CPU, STAT_NONE},
+    {GEN_ALL, Q_RSS, STAT_MAX},
+    {GEN_ALL, Q_HEAP, STAT_MAX},
+    {GEN_ALL, Q_GC_SHARE, STAT_NONE},
+    {GEN_ALL, Q_COLLECTIONS, STAT_NONE},
+    {GEN_ALL, Q_PAUSE, STAT_MAX},
+    {GEN_ALL, Q_PAUSE, STAT_P99},
+    {GEN_ALL, Q_PAUSE, STAT_P50},
+    {GEN_ALL, Q_STALL, STAT_MAX},
+    {GEN_ALL, Q_BLOCKED, STAT_TOTAL},
+    {GEN_ALL, Q_DURATION, STAT_TOTAL},
+    {GEN_ALL, Q_LIVE, STAT_MAX},
+    {GEN_ALL, Q_ALLOCATED, STAT_TOTAL},
+    {GEN_ALL, Q_COPIED, STAT_TOTAL},
+    {GEN_ALL, Q_FREED, STAT_TOTAL},
+    {GEN_ALL, Q_FRAGMENTATION, STAT_MAX},
+    {GEN_ALL, Q_EXAMINED, STAT_TOTAL},
+    {GEN_ALL, Q_COLLECTED, STAT_TOTAL},
+    {GEN_ALL, Q_COMPILE_SHARE, STAT_NONE},
+    {GEN_ALL, Q_SNAPSHOT_SIZE, STAT_NONE},
 };
 
 static const struct metric generation_metrics[] = {
@@ -74,6 +87,11 @@ static void add_if_telling(struct table *table, const struct comparison *compari
     const struct difference *difference = comparison_find(comparison, metric);
     if (!difference || median_was_rounded_away(difference->base_spread, comparison->base) ||
         median_was_rounded_away(difference->new_spread, comparison->new))
+        return;
+    /* Where the heap is the whole process, one row says it. */
+    const struct difference *rss = comparison_find(comparison, metric_max(Q_RSS));
+    if (metric.quantity == Q_HEAP && rss &&
+        is_resident_peak(comparison->base->runs.items[0], metric))
         return;
     bool is_nothing = difference->base == 0 && difference->new == 0;
     if (!is_nothing || metric_same(metric, metric_total(Q_PAUSE)))
@@ -137,7 +155,8 @@ static const char *subject_name(const struct comparison *comparison)
 /* A row for each comparison, where they differ in only one of subject and side. */
 static struct table *list_table(const struct overview *overview)
 {
-    static const int value_ranks[ASPECT_COUNT] = {RANK_USEFUL, RANK_EXTRA, RANK_EXTRA, RANK_LUXURY};
+    static const int value_ranks[ASPECT_COUNT] = {RANK_USEFUL, RANK_EXTRA, RANK_EXTRA, RANK_LUXURY,
+                                                  RANK_LUXURY};
     const struct diff *diff = overview->diff;
     struct table *table = table_create(NULL);
     table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);

@@ -53,6 +53,9 @@ static void add_wall(struct buf *text, struct analysis *analysis, enum quantity 
     if (wall.known && share.known && !share.partial) {
         buf_printf(text, is_span ? " of a %s span (%s)" : " of %s (%s)", length.text,
                    show_share(share.number).text);
+    } else if (wall.known && share.known && !analysis->run->sampled && analysis->run->has_loss) {
+        buf_printf(text, is_span ? " of a %s span (at least %s)" : " of %s (at least %s)",
+                   length.text, show_share(share.number).text);
     } else if (wall.known && is_span) {
         buf_printf(text, " in a span of %s", length.text);
     }
@@ -89,6 +92,41 @@ static void add_further_stops(struct buf *text, struct analysis *analysis)
     }
 }
 
+void present_failures(struct page *page, const struct run_list *runs)
+{
+    const struct execution *first = NULL;
+    struct intern all = {0};
+    struct intern failed = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        const struct execution *execution = &runs->items[i]->execution;
+        struct text key = {(const char *)&execution->number, sizeof execution->number};
+        intern_add(&all, key);
+        if (execution->status > 0)
+            intern_add(&failed, key);
+        if (execution->status > 0 && !first)
+            first = execution;
+    }
+    struct label how_often = {""};
+    if (all.count > 1)
+        how_often = label_printf(" in %zu of %zu executions", failed.count, all.count);
+    if (first && first->ignores_failure)
+        page_printf(page, BLOCK_TEXT,
+                    "The command ended with %s%s, which --ignore-failure accepts.",
+                    format_status(first->status).text, how_often.text);
+    else if (first)
+        page_printf(page, BLOCK_HEADLINE,
+                    "The command failed%s, with %s: it may not have done all its work.",
+                    how_often.text, format_status(first->status).text);
+    intern_free(&all);
+    intern_free(&failed);
+}
+
+void present_failure(struct page *page, const struct run *run)
+{
+    present_failures(page,
+                     &(struct run_list){.items = (struct run *[]){(struct run *)run}, .count = 1});
+}
+
 void present_headline(struct page *page, struct analysis *analysis)
 {
     struct value count = analysis_value(analysis, metric_collections(GEN_ALL));
@@ -96,9 +134,10 @@ void present_headline(struct page *page, struct analysis *analysis)
     struct value wall = analysis_value(analysis, metric_plain(Q_WALL));
     struct buf text = {0};
     if (count.known ? count.number == 0 : pause.known && pause.number == 0) {
-        buf_puts(&text, count.partial ? "No collection was logged"
-                        : count.known ? "No collection ran"
-                                      : "The collector took no time");
+        buf_puts(&text, count.partial && analysis->run->has_loss ? "Nothing was recorded of it"
+                        : count.partial                          ? "No collection was logged"
+                        : count.known                            ? "No collection ran"
+                                                                 : "The collector took no time");
         if (wall.known)
             buf_printf(&text, " in %s", format_value(wall.number, UNIT_SECONDS).text);
         buf_putc(&text, '.');
@@ -133,6 +172,7 @@ static const struct fact {
     {Q_ALLOCATED, STAT_TOTAL, "", " allocated"},
     {Q_LIVE, STAT_MAX, "peak live ", ""},
     {Q_HEAP, STAT_MAX, "peak heap ", ""},
+    {Q_RSS, STAT_MAX, "peak memory ", ""},
     {Q_HEAP_LIMIT, STAT_NONE, "heap limit ", ""},
     {Q_TRACKED, STAT_MAX, "up to ", " objects tracked"},
     {Q_METADATA, STAT_MEAN, "GC metadata ", " per collection"},
@@ -141,24 +181,30 @@ static const struct fact {
     {Q_COMPILE_SHARE, STAT_NONE, "compiling ", " of the time"},
 };
 
+static void add_fact(struct buf *text, struct analysis *analysis, const struct fact *fact)
+{
+    const struct run *run = analysis->run;
+    struct metric metric = metric_of(GEN_ALL, fact->quantity, fact->statistic);
+    struct value value = analysis_value(analysis, metric);
+    bool is_heap = fact->quantity == Q_HEAP;
+    bool repeats_rss = is_heap && is_resident_peak(run, metric) &&
+                       analysis_value(analysis, metric_max(Q_RSS)).known;
+    if (!value.known || repeats_rss || (value.number == 0 && fact->quantity != Q_ALLOCATED))
+        return;
+    buf_separate(text, ", ");
+    /* Between two collections the heap may have been far larger. */
+    if (is_heap && !run->sampled && !run->is_stored_report && !figures_find(&run->totals, metric))
+        buf_printf(text, "heap up to %s after collections",
+                   format_value(value.number, UNIT_BYTES).text);
+    else
+        buf_printf(text, "%s%s%s", fact->before, show_value(value, metric).text, fact->after);
+}
+
 void present_facts(struct page *page, struct analysis *analysis)
 {
     struct buf text = {0};
-    for (const struct fact *fact = facts; fact < facts + COUNT_OF(facts); fact++) {
-        struct metric metric = metric_of(GEN_ALL, fact->quantity, fact->statistic);
-        struct value value = analysis_value(analysis, metric);
-        if (value.known && (value.number > 0 || fact->quantity == Q_ALLOCATED)) {
-            buf_separate(&text, ", ");
-            /* Between two collections the heap may have been far larger. */
-            if (fact->quantity == Q_HEAP && !value.partial &&
-                !figures_find(&analysis->run->totals, metric) && !analysis->run->is_stored_report)
-                buf_printf(&text, "heap up to %s after collections",
-                           show_value(value, metric).text);
-            else
-                buf_printf(&text, "%s%s%s", fact->before, show_value(value, metric).text,
-                           fact->after);
-        }
-    }
+    for (const struct fact *fact = facts; fact < facts + COUNT_OF(facts); fact++)
+        add_fact(&text, analysis, fact);
     if (text.len) {
         if (text.ptr[0] >= 'a' && text.ptr[0] <= 'z')
             text.ptr[0] = (char)(text.ptr[0] - 'a' + 'A');
@@ -184,6 +230,9 @@ void present_caveats(struct page *page, struct analysis *analysis)
                     "rest on a sample of %s, which may be later.",
                     format_plural((double)run->records.count, "logged collection").text);
     }
+    if (run->has_loss && !run->sampled && count.partial && count.number > 0)
+        page_printf(page, BLOCK_NOTE,
+                    "Some of the data is missing, so counts and totals are lower bounds.");
     if (run->resolution_ns >= 100 * NS_PER_US && records_have(&run->records, Q_PAUSE)) {
         page_printf(page, BLOCK_NOTE, "The runtime rounded each collection's time to %s.",
                     format_tick((double)run->resolution_ns / 1e9, UNIT_SECONDS).text);

@@ -2,10 +2,15 @@
 #ifndef GCPLOT_PRESENT_HEADLINE_H
 #define GCPLOT_PRESENT_HEADLINE_H
 
+#include "model/dataset.h"
 #include "present/page.h"
 
 /* "stats.txt · GHC · ./prog · pid 12", for the caller to free. */
 char *run_title(const struct run *run);
+
+/* Says first of all that the command failed, if it did in any of the runs. */
+void present_failures(struct page *page, const struct run_list *runs);
+void present_failure(struct page *page, const struct run *run);
 
 void present_headline(struct page *page, struct analysis *analysis);
 

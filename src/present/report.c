@@ -20,6 +20,7 @@ void present_summary(struct page *page, struct analysis *analysis, const struct 
 {
     /* Asked for first, ranks bring the sums with them and save a pass. */
     analysis_summary(analysis, Q_PAUSE, GEN_ALL, DEPTH_RANKS);
+    present_failure(page, analysis->run);
     present_headline(page, analysis);
     present_caveats(page, analysis);
     if (findings)
@@ -88,6 +89,20 @@ static void present_run(struct page *page, const struct run *run, const struct h
     page_add_table(page, marks_table(run));
 }
 
+/* For runs that are the processes of one recorded command. */
+static void present_whole_command(struct page *page, const struct run_list *runs)
+{
+    const struct execution *execution = &runs->items[0]->execution;
+    if (execution->run_count == runs->count && execution->wall_s > 0 &&
+        execution->number == runs->items[runs->count - 1]->execution.number &&
+        !runs->items[0]->is_stretch)
+        page_printf(page, BLOCK_TEXT,
+                    "The command took %s, and %s of CPU time. Its largest process reached %s.",
+                    format_value(execution->wall_s, UNIT_SECONDS).text,
+                    format_value(execution->cpu_s, UNIT_SECONDS).text,
+                    format_value(execution->peak_rss_bytes, UNIT_BYTES).text);
+}
+
 static void present_run_list(struct page *page, const struct run_list *runs,
                              const struct run_list *heaviest)
 {
@@ -102,7 +117,9 @@ static void present_run_list(struct page *page, const struct run_list *runs,
                     listed.count);
     else
         page_printf(page, BLOCK_TITLE, "%s", count.text);
+    present_failures(page, runs);
     page_add_table(page, table);
+    present_whole_command(page, runs);
     page_printf(page, BLOCK_NOTE,
                 "Run %zu follows in full. Choose with --run, --pid or --label; pool with --merge.",
                 heaviest->items[0]->number + 1);
@@ -139,6 +156,7 @@ void present_verdict(struct page *page, const struct run_list *runs)
             page_printf(page, BLOCK_TITLE, "Run %zu in short", heaviest.items[0]->number + 1);
         else
             page_printf(page, BLOCK_TITLE, "In short");
+        present_failures(page, runs);
         present_headline(page, analysis);
         present_findings(page, &findings);
         findings_free(&findings);

@@ -70,6 +70,7 @@ static const struct {
     {"wall", {GEN_ALL, Q_WALL, STAT_NONE}, RANK_EXTRA},
     {"allocated", {GEN_ALL, Q_ALLOCATED, STAT_TOTAL}, RANK_EXTRA},
     {"blocked", {GEN_ALL, Q_BLOCKED, STAT_TOTAL}, RANK_LUXURY},
+    {"peak memory", {GEN_ALL, Q_RSS, STAT_MAX}, RANK_EXTRA},
     {"peak heap", {GEN_ALL, Q_HEAP, STAT_MAX}, RANK_LUXURY},
 };
 
@@ -106,6 +107,10 @@ static void add_finding_ids(struct table *table, struct analysis *analysis)
     struct findings findings = {0};
     struct buf ids = {0};
     findings_collect(analysis, &findings);
+    if (execution_failed(&analysis->run->execution))
+        buf_puts(&ids, findings.count ? "failed, " : "failed");
+    else if (analysis->run->has_loss && findings.count == 0)
+        buf_puts(&ids, "data missing");
     if (findings.count)
         buf_puts(&ids, findings.items[0].id);
     if (findings.count > 1)
@@ -155,6 +160,9 @@ void runs_table_add(struct table *table, struct analysis *analysis)
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         struct value value = analysis_value(analysis, figures[i].metric);
         value.known &= !(value.partial && figures[i].metric.quantity == Q_GC_SHARE);
+        value.known &= figures[i].metric.quantity != Q_HEAP ||
+                       !is_resident_peak(run, figures[i].metric) ||
+                       !analysis_value(analysis, metric_max(Q_RSS)).known;
         bool is_share = value.known && figures[i].metric.quantity == Q_GC_SHARE;
         table_add_cell(
             table,

@@ -164,7 +164,7 @@ static size_t count_marks(const struct run *run, enum mark_kind kind)
 
 struct table *marks_table(const struct run *run)
 {
-    size_t listable = run->mark_count - count_marks(run, MARK_WAIT);
+    size_t listable = run_mark_count(run) - count_marks(run, MARK_WAIT);
     struct label title =
         listable <= MARKS_LISTED
             ? label_printf("Marks")
@@ -177,15 +177,15 @@ struct table *marks_table(const struct run *run)
     table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);
     /* The first few of each kind, so that a flood of one does not hide the others. */
     size_t listed[MARK_KIND_COUNT] = {0};
-    for (size_t m = 0; m < run->mark_count; m++) {
-        const struct mark *mark = &run->marks[m];
-        size_t quota = mark->kind == MARK_NOTE || listable <= MARKS_LISTED ? MARKS_LISTED : 2;
-        if (mark->kind == MARK_WAIT || listed[mark->kind]++ >= quota)
+    for (size_t m = 0; m < run_mark_count(run); m++) {
+        struct mark mark = run_mark(run, m);
+        size_t quota = mark.kind == MARK_NOTE || listable <= MARKS_LISTED ? MARKS_LISTED : 2;
+        if (mark.kind == MARK_WAIT || listed[mark.kind]++ >= quota)
             continue;
-        table_add_cell(table, label_printf("%zu", run->rows_skipped + mark->row).text, INK_PLAIN);
-        table_add_cell(table, show_offset(run, mark->time_ns).text, INK_PLAIN);
-        table_add_cell(table, show_clock(run, mark->time_ns).text, INK_PLAIN);
-        table_add_cell(table, mark->text, mark->kind == MARK_OUT_OF_MEMORY ? INK_ALERT : INK_PLAIN);
+        table_add_cell(table, label_printf("%zu", run->rows_skipped + mark.row).text, INK_PLAIN);
+        table_add_cell(table, show_offset(run, mark.time_ns).text, INK_PLAIN);
+        table_add_cell(table, show_clock(run, mark.time_ns).text, INK_PLAIN);
+        table_add_cell(table, mark.text, mark.kind == MARK_OUT_OF_MEMORY ? INK_ALERT : INK_PLAIN);
     }
     return table;
 }

@@ -76,9 +76,10 @@ static void add_marks(struct chart *chart, const struct run *run)
     struct buf legend = {0};
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         size_t before = chart->mark_count;
-        for (size_t i = 0; i < run->mark_count; i++) {
-            if (run->marks[i].kind == kinds[k].kind) {
-                double x = timeline_mark_x(run, &run->marks[i]);
+        for (size_t i = 0; i < run_mark_count(run); i++) {
+            struct mark mark = run_mark(run, i);
+            if (mark.kind == kinds[k].kind) {
+                double x = timeline_mark_x(run, &mark);
                 chart_add_mark(chart, (struct chart_mark){x, kinds[k].symbol, kinds[k].ink});
             }
         }

@@ -1,9 +1,10 @@
+#define _DEFAULT_SOURCE /* for wait4() */
 #include "record/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,8 +12,16 @@
 #include "base/clock.h"
 #include "base/descriptor.h"
 #include "base/mem.h"
+#include "base/units.h"
+#include "model/execution.h"
 
 extern char **environ;
+
+#ifdef __APPLE__
+#define MAXRSS_UNIT_BYTES 1
+#else
+#define MAXRSS_UNIT_BYTES KIB
+#endif
 
 enum signal_role {
     ROLE_KEY,    /* asks to stop; the terminal sends it to the child as well */
@@ -150,27 +159,47 @@ static char **environment_with(char *variable)
     return list;
 }
 
-/* Returns 0 or an errno. Signals wait meanwhile, until there is a pid to pass them to. */
-static int spawn(pid_t *pid, const char *path, char *const *arguments, char *const *environment,
-                 int stderr_fd, const sigset_t *mask)
+/* Runs in the new process. Returns only if the program could not be started. */
+static void become(const char *path, char *const *arguments, char *const *environment,
+                   int stderr_fd, const struct signals *signals)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    if (posix_spawn_file_actions_init(&actions) != 0 || posix_spawnattr_init(&attributes) != 0 ||
-        (stderr_fd != NO_FD &&
-         posix_spawn_file_actions_adddup2(&actions, stderr_fd, STDERR_FILENO) != 0))
-        mem_exhausted();
+    for (size_t i = 0; i < SIGNALS_CAUGHT; i++)
+        sigaction(caught[i].number, &signals->previous[i], NULL);
+    if (stderr_fd != NO_FD && dup2(stderr_fd, STDERR_FILENO) < 0)
+        return;
+    sigprocmask(SIG_SETMASK, &signals->inherited_mask, NULL);
+    execve(path, arguments, environment);
+}
+
+/*
+ * Returns 0 or an errno. Signals wait meanwhile, until there is a pid to pass them to.
+ * With posix_spawn, the kernel would count gcplot's own peak memory as the program's.
+ */
+static int spawn(pid_t *pid, const char *path, char *const *arguments, char *const *environment,
+                 int stderr_fd, const struct signals *signals)
+{
+    int ends[2];
+    if (pipe(ends) != 0)
+        return errno;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     sigset_t all;
     sigset_t usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
-    posix_spawnattr_setsigmask(&attributes, mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int number = posix_spawn(pid, path, &actions, &attributes, arguments, environment);
+    *pid = fork();
+    if (*pid == 0) {
+        become(path, arguments, environment, stderr_fd, signals);
+        (void)!write(ends[1], &errno, sizeof errno);
+        _exit(STATUS_CANNOT_RUN);
+    }
+    int number = *pid < 0 ? errno : 0;
+    close(ends[1]);
+    if (read(ends[0], &number, sizeof number) > 0)
+        waitpid(*pid, NULL, 0);
+    close(ends[0]);
     running_pid = number ? 0 : *pid;
     sigprocmask(SIG_SETMASK, &usual, NULL);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
     return number;
 }
 
@@ -181,13 +210,17 @@ bool child_start(struct child *child, const struct signals *signals, char *const
     *child = (struct child){.begin_ns = monotonic_ns(), .end_ns = TIME_NONE};
     char *path = program_find(arguments[0]);
     int number =
-        path ? spawn(&child->pid, path, arguments, environment, stderr_fd, &signals->inherited_mask)
-             : errno;
+        path ? spawn(&child->pid, path, arguments, environment, stderr_fd, signals) : errno;
     free(path);
     free(environment);
     if (number)
         child->status = program_refuse(arguments[0], number, err);
     return number == 0;
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
 void child_check(struct child *child, const struct signals *signals)
@@ -203,7 +236,10 @@ void child_check(struct child *child, const struct signals *signals)
         return;
     child->end_ns = monotonic_ns();
     running_pid = 0;
-    waitpid(child->pid, NULL, 0);
+    struct rusage used = {0};
+    wait4(child->pid, NULL, 0, &used);
+    child->usage = (struct usage){seconds_of(used.ru_utime) + seconds_of(used.ru_stime),
+                                  (double)used.ru_maxrss * MAXRSS_UNIT_BYTES, false};
     child->signal = info.si_code == CLD_EXITED ? 0 : info.si_status;
     child->status = child->signal ? STATUS_SIGNALLED + child->signal : info.si_status;
 }

@@ -6,8 +6,9 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "record/descendants.h"
 
-enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNALLED = 128 };
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
 
 /* The executable file that a shell would choose, for the caller to free; or NULL, with errno. */
 char *program_find(const char *name);
@@ -31,10 +32,11 @@ int signals_stop_request(void);
 
 struct child {
     pid_t pid;
-    int64_t begin_ns; /* on the monotonic clock */
-    int64_t end_ns;   /* TIME_NONE while it runs */
-    int status;       /* as a shell gives it */
-    int signal;       /* that killed it, or 0 */
+    int64_t begin_ns;   /* on the monotonic clock */
+    int64_t end_ns;     /* TIME_NONE while it runs */
+    int status;         /* as a shell gives it */
+    int signal;         /* that killed it, or 0 */
+    struct usage usage; /* with that of all that it waited for */
 };
 
 /*

@@ -7,9 +7,11 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "parsers/cpython/command.h"
 #include "parsers/reader.h"
 #include "record/ghc_binary.h"
 #include "record/ghc_lines.h"
+#include "record/procfs.h"
 #include "record/recorder.h"
 #include "record/transcript.h"
 
@@ -27,7 +29,7 @@ struct haskell {
 };
 
 struct state {
-    struct execution *execution;
+    struct launch *launch;
     struct ghc_binary binary;
     struct buf user_flags; /* each between a blank and a quote, as the runtime prints them */
     bool user_wants_stats; /* then what the runtime prints is theirs, and is passed on */
@@ -39,24 +41,25 @@ struct state {
     struct buf summary;       /* its lines wait until its total tells whose they are */
     int64_t summary_start_ns; /* of that process */
     bool summary_is_mixed;
+    struct intern other_programs; /* files that descendants ran, and that are not Haskell's */
 };
 
 static bool recognises(const char *word, const char *path)
 {
     /* Searching the whole of an interpreter would be most of a short recording's overhead. */
-    return !text_starts(text_of(path_base(word)), "python") && ghc_binary_inspect(path).is_ghc;
+    return !is_python(text_of(word)) && ghc_binary_inspect(path).is_ghc;
 }
 
 static void gather_user_flags(struct state *state)
 {
-    const struct execution *execution = state->execution;
+    const struct launch *launch = state->launch;
     const char *variable = getenv("GHCRTS");
     for (struct text rest = text_of(variable ? variable : ""); rest.len;) {
         struct text flag = eat_field(&rest, ' ');
         buf_printf(&state->user_flags, " '%.*s'", TEXT_ARG(flag));
     }
     bool inside = false;
-    for (char *const *word = execution->options->command + execution->subject + 1;
+    for (char *const *word = launch->options->command + launch->subject + 1;
          *word && strcmp(*word, "--RTS") != 0 && strcmp(*word, "--") != 0; word++) {
         if (strcmp(*word, "+RTS") == 0 || strcmp(*word, "-RTS") == 0)
             inside = **word == '+';
@@ -72,18 +75,19 @@ static bool user_gave(const struct state *state, const char *flag)
 
 static struct haskell *add_process(struct state *state, int64_t arrival_ns)
 {
-    const struct execution *execution = state->execution;
+    struct launch *launch = state->launch;
     struct haskell *process = mem_zeroed(1, sizeof *process);
     process->is_subject = state->started_count++ == 0 && state->binary.is_ghc;
     process->clock_start_ns = arrival_ns;
     char *label = process->is_subject || state->started_count == 1
-                      ? mem_string(execution->command_line)
+                      ? mem_string(launch->label)
                       : string_printf("Haskell process %zu", state->started_count);
-    process->transcript = transcript_open(
-        execution->journal, RUNTIME_GHC,
-        process->is_subject && execution->subject == 0 ? execution->child.pid : PID_NONE, label,
-        process->is_subject ? execution->child.begin_ns : arrival_ns);
+    process->transcript =
+        transcript_open(launch, RUNTIME_GHC,
+                        process->is_subject && launch->subject == 0 ? launch->child.pid : PID_NONE,
+                        label, process->is_subject ? launch->child.begin_ns : arrival_ns);
     free(label);
+    process->transcript->is_commands_own = process->is_subject;
     if (process->is_subject) {
         /* The line that a stats file starts with tells the parser of -G and -A. */
         char *line = string_printf("'program' +RTS%s '-S' ", buf_string(&state->user_flags));
@@ -182,8 +186,8 @@ static void take_line(void *context, struct text *bytes, int64_t arrival_ns, str
     if (found.kind == GHC_TRAILER)
         return;
     if (found.kind == GHC_REFUSAL)
-        fail(&state->execution->why_nothing, "the program was linked with -rtsopts=none, so it "
-                                             "refuses GHCRTS; link it with -rtsopts");
+        fail(&state->launch->why_nothing, "the program was linked with -rtsopts=none, so it "
+                                          "refuses GHCRTS; link it with -rtsopts");
     else if (state->user_wants_stats)
         take_users_line(state, found, log, arrival_ns);
     else if (found.kind == GHC_SUMMARY || found.kind == GHC_LAST)
@@ -204,14 +208,14 @@ static struct text own_part(void *context, struct text start)
     return state->processes && !state->user_wants_stats ? ghc_without_half_rows(start) : start;
 }
 
-static bool prepare(void *opaque, struct execution *execution, struct error *err)
+static bool prepare(void *opaque, struct launch *launch, struct error *err)
 {
     (void)err;
     struct state *state = opaque;
-    state->execution = execution;
-    state->binary = ghc_binary_inspect(execution->subject_path);
+    state->launch = launch;
+    state->binary = ghc_binary_inspect(launch->subject_path);
     if (state->binary.is_setuid) {
-        fail(&execution->why_nothing, "a setuid or setgid program would not start with GHCRTS");
+        fail(&launch->why_nothing, "a setuid or setgid program would not start with GHCRTS");
         return true;
     }
     gather_user_flags(state);
@@ -224,12 +228,44 @@ static bool prepare(void *opaque, struct execution *execution, struct error *err
     /* A descendant without an eventlog would refuse to start, and one with would overwrite it. */
     if (state->binary.has_eventlog && !state->binary.starts_programs && !user_gave(state, "-l") &&
         !user_gave(state, "-ol")) {
-        state->eventlog_path = string_printf("%s/eventlog", execution->folder);
+        state->eventlog_path = string_printf("%s/eventlog", launch->folder);
         buf_printf(&flags, " -l-agu -ol%s", state->eventlog_path);
     }
-    execution->variable = buf_take(&flags);
-    execution->sieve = (struct sieve){take_line, awaits_rest, own_part, state};
+    launch->variable = buf_take(&flags);
+    launch->sieve = (struct sieve){take_line, awaits_rest, own_part, state};
     return true;
+}
+
+static bool runs_haskell(struct state *state, int64_t pid)
+{
+    struct label path = label_printf("/proc/%" PRId64 "/exe", pid);
+    struct stat file;
+    if (stat(path.text, &file) != 0)
+        return false;
+    struct label key = label_printf("%ju %ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino);
+    if (intern_find(&state->other_programs, text_of(key.text), &(uint32_t){0}))
+        return false;
+    bool is_ghc = ghc_binary_inspect(path.text).is_ghc;
+    if (!is_ghc)
+        intern_add(&state->other_programs, text_of(key.text));
+    return is_ghc;
+}
+
+/* Rows carry no pid, so a process only counts as missed where the reason can be seen. */
+static bool may_miss(void *opaque, int64_t pid, struct text words, const char **why)
+{
+    (void)words;
+    struct state *state = opaque;
+    struct buf environment = {0};
+    if (state->user_wants_stats || !state->launch->variable)
+        return false;
+    if (process_link_differs(pid, "fd/2", &state->launch->stderr_file))
+        *why = "its stderr, where GHC writes its statistics, was sent elsewhere";
+    else if (process_read(pid, "environ", &environment) &&
+             !text_contains(environment_value(buf_text(&environment), "GHCRTS"), "-S"))
+        *why = "GHCRTS was replaced for it; add to that variable instead";
+    buf_free(&environment);
+    return *why && pid != state->launch->child.pid && runs_haskell(state, pid);
 }
 
 /* The eventlog's run if it is whole, with what only the summary tells; or NULL. */
@@ -247,7 +283,7 @@ static struct run *read_eventlog(const struct state *state, const struct run *tr
         struct figure figure = trace->totals.items[i];
         enum quantity quantity = figure.metric.quantity;
         if (quantity == Q_CPU || quantity == Q_GC_CPU || quantity == Q_STARTUP ||
-            quantity == Q_SHUTDOWN)
+            quantity == Q_WORK_BALANCE || quantity == Q_SHUTDOWN)
             run_put(run, figure);
     }
     return run;
@@ -255,7 +291,7 @@ static struct run *read_eventlog(const struct state *state, const struct run *tr
 
 static void save_process(struct state *state, struct haskell *process)
 {
-    const struct child *child = &state->execution->child;
+    const struct child *child = &state->launch->child;
     struct dataset eventlog = {0};
     struct run *run = transcript_end(process->transcript);
     const struct run *better = process->is_subject ? read_eventlog(state, run, &eventlog) : NULL;
@@ -299,17 +335,17 @@ static size_t collect(void *opaque)
 
 static void explain_nothing(const struct state *state)
 {
-    struct error *why = &state->execution->why_nothing;
+    struct error *why = &state->launch->why_nothing;
     if (state->user_wants_stats) {
         fail(why, "the command's own -s, -S or -t sends the statistics elsewhere; leave it out, or "
                   "give gcplot the file that it wrote");
     } else if (user_gave(state, "-T")) {
         fail(why, "+RTS -T overrides the -S that gcplot adds; leave it out, as -S implies it");
-    } else if (state->binary.is_ghc && state->execution->child.status) {
+    } else if (state->binary.is_ghc && state->launch->child.status) {
         fail(why,
              "the program ended with status %d and wrote no statistics; if it refused a +RTS flag, "
              "link it with -rtsopts",
-             state->execution->child.status);
+             state->launch->child.status);
     } else if (state->binary.is_ghc) {
         fail(why, "the program ignores GHCRTS, as it does if linked with -rtsopts=ignoreAll; link "
                   "it with -rtsopts");
@@ -324,14 +360,15 @@ static void finish(void *opaque)
     struct state *state = opaque;
     /* The user's own flags may have silenced stderr, which leaves the eventlog. */
     if (state->eventlog_path && state->started_count == 0)
-        add_process(state, state->execution->child.begin_ns);
+        add_process(state, state->launch->child.begin_ns);
     /* A kill cut it short. */
-    hand_over_summary(state, state->speaker, state->execution->child.end_ns);
+    hand_over_summary(state, state->speaker, state->launch->child.end_ns);
     collect_from(state, &state->processes, true);
     explain_nothing(state);
     buf_free(&state->summary);
     buf_free(&state->user_flags);
     free(state->eventlog_path);
+    intern_free(&state->other_programs);
 }
 
 const struct recorder ghc_recorder = {
@@ -339,6 +376,7 @@ const struct recorder ghc_recorder = {
     .state_size = sizeof(struct state),
     .recognises = recognises,
     .prepare = prepare,
+    .may_miss = may_miss,
     .collect = collect,
     .finish = finish,
 };

@@ -1,57 +1,24 @@
 #include "record/journal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/mem.h"
 #include "base/utf8.h"
 #include "model/words.h"
 #include "report/csv.h"
 
-#define VERSION_WORD "#gcplot-csv"
-
 enum { UNWRITTEN_BYTES_MAX = 256 * 1024 };
-
-static bool take_over(struct journal *journal, struct error *err)
-{
-    struct stat status;
-    char head[sizeof VERSION_WORD] = "";
-    if (fstat(journal->fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return fail(err, "%s: a recording needs a regular file; choose one with --save",
-                    journal->path);
-    if (pread(journal->fd, head, sizeof head - 1, 0) != 0 && strcmp(head, VERSION_WORD) != 0)
-        return fail(err,
-                    "%s: this file is not a recording, so it is left as it is; choose another with "
-                    "--save",
-                    journal->path);
-    /* Some file systems have no locks, which is no reason to give up. */
-    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (fcntl(journal->fd, F_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES))
-        return fail(err, "%s: another gcplot is recording to it; choose another file with --save",
-                    journal->path);
-    journal->was_empty = status.st_size == 0;
-    return true;
-}
 
 bool journal_open(struct journal *journal, const char *path, const char *name, struct error *err)
 {
-    *journal = (struct journal){.path = path, .name = name};
-    if (strcmp(path, "-") == 0)
-        return fail(err, "standard output is the command's; give --save the name of a file");
-    journal->fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
-    if (journal->fd < 0)
-        return fail(err, "%s: cannot save to it: %s", path, strerror(errno));
-    if (!take_over(journal, err)) {
-        fd_close(&journal->fd);
+    *journal = (struct journal){.name = name};
+    if (!save_file_open(&journal->file, path, err))
         return false;
-    }
-    buf_puts(&journal->unwritten, VERSION_WORD ",version=1\nrun,");
+    buf_puts(&journal->unwritten, RECORDING_FIRST_WORD ",version=1\nrun,");
     csv_add_collection_names(&journal->unwritten);
     buf_putc(&journal->unwritten, '\n');
     return true;
@@ -59,13 +26,10 @@ bool journal_open(struct journal *journal, const char *path, const char *name, s
 
 void journal_flush(struct journal *journal)
 {
-    /* An earlier recording is kept until there is something to replace it with. */
+    /* An earlier recording stays in its place until there is something to replace it with. */
     if (journal->run_count == 0)
         return;
-    if (!journal->has_begun && ftruncate(journal->fd, 0) != 0)
-        journal->write_errno = errno;
-    journal->has_begun = true;
-    if (!journal->write_errno && !fd_write(journal->fd, buf_text(&journal->unwritten)))
+    if (!journal->write_errno && !save_file_write(&journal->file, buf_text(&journal->unwritten)))
         journal->write_errno = errno;
     buf_truncate(&journal->unwritten, 0);
 }
@@ -73,13 +37,11 @@ void journal_flush(struct journal *journal)
 bool journal_close(struct journal *journal, struct error *err)
 {
     journal_flush(journal);
-    if (!journal->has_begun && journal->was_empty)
-        unlink(journal->path);
-    if (close(journal->fd) != 0 && !journal->write_errno)
+    if (!save_file_close(&journal->file) && !journal->write_errno)
         journal->write_errno = errno;
     buf_free(&journal->unwritten);
-    return !journal->write_errno || fail(err, "%s: the recording is incomplete: %s", journal->path,
-                                         strerror(journal->write_errno));
+    return !journal->write_errno || fail(err, "%s: the recording is incomplete: %s",
+                                         journal->file.path, strerror(journal->write_errno));
 }
 
 static void end_line(struct journal *journal)
@@ -120,7 +82,8 @@ void journal_begin_execution(struct journal *journal, const char *command, const
 {
     read_clock(journal);
     journal->first_run = journal->run_count;
-    buf_printf(&journal->unwritten, "#execution,execution=%zu", journal->execution_count++);
+    buf_printf(&journal->unwritten, "#execution,execution=%zu,labels=final",
+               journal->execution_count++);
     add_text(journal, "command", text_of(command));
     if (gc_threshold)
         add_text(journal, "gc_threshold", text_of(gc_threshold));
@@ -128,11 +91,32 @@ void journal_begin_execution(struct journal *journal, const char *command, const
     journal_flush(journal);
 }
 
-void journal_end_execution(struct journal *journal, int status)
+static void add_number(struct journal *journal, const char *key, double value)
 {
-    buf_printf(&journal->unwritten, "#exit,execution=%zu,status=%d\n", journal->execution_count - 1,
-               status);
+    if (value >= 0)
+        buf_printf(&journal->unwritten, ",%s=%s", key, format_exact(value).text);
+}
+
+void journal_end_execution(struct journal *journal, const struct execution *execution)
+{
+    buf_printf(&journal->unwritten, "#exit,execution=%zu,status=%d", journal->execution_count - 1,
+               execution->status);
+    add_number(journal, "wall", execution->wall_s);
+    add_number(journal, "cpu", execution->cpu_s);
+    add_number(journal, "rss.max", execution->peak_rss_bytes);
+    end_line(journal);
     journal_flush(journal);
+}
+
+void journal_add_total(struct journal *journal, struct journal_run run, struct figure figure)
+{
+    if (isnan(figure.value))
+        return;
+    buf_printf(&journal->unwritten, "#total,run=%zu,metric=%s,value=%s,origin=%s%s", run.number,
+               metric_name(figure.metric, runtime_info(run.runtime)->naming).text,
+               format_exact(figure.value).text, origin_word(figure.origin),
+               figure.partial ? ",partial=true" : "");
+    end_line(journal);
 }
 
 struct journal_run journal_begin_run(struct journal *journal, enum runtime runtime, int64_t pid,
@@ -195,6 +179,8 @@ void journal_describe_run(struct journal *journal, struct journal_run run, const
         buf_printf(out, ",generations=%d", parsed->generation_count);
     if (parsed->resolution_ns)
         buf_printf(out, ",resolution=%s", format_exact_ns((int64_t)parsed->resolution_ns).text);
+    if (parsed->young_threshold > 0)
+        add_number(journal, "threshold", parsed->young_threshold);
     buf_printf(out, ",sampled=%s,flags=", parsed->sampled ? "true" : "false");
     run_flags_write(out, parsed);
     end_line(journal);
@@ -241,13 +227,7 @@ void journal_add_rest(struct journal *journal, struct journal_run run, const str
         add_mark(journal, run, &parsed->marks[i], origin_of(parsed));
     }
     journal_add_rows(journal, run, parsed, &row, parsed->records.count);
-    for (size_t i = 0; i < parsed->totals.count; i++) {
-        const struct figure *figure = &parsed->totals.items[i];
-        buf_printf(&journal->unwritten, "#total,run=%zu,metric=%s,value=%s,origin=%s%s", run.number,
-                   metric_name(figure->metric, parsed->naming).text,
-                   format_exact(figure->value).text, origin_word(figure->origin),
-                   figure->partial ? ",partial=true" : "");
-        end_line(journal);
-    }
+    for (size_t i = 0; i < parsed->totals.count; i++)
+        journal_add_total(journal, run, parsed->totals.items[i]);
     journal_describe_run(journal, run, parsed);
 }

@@ -7,14 +7,12 @@
 
 #include "base/error.h"
 #include "model/run.h"
+#include "record/save_file.h"
 
 struct journal {
-    const char *path;
+    struct save_file file;
     const char *name; /* for the runs' labels; or NULL */
-    int fd;
-    bool was_empty;
-    bool has_begun;  /* the file has been emptied, and is this recording's */
-    int write_errno; /* of the first write that failed; nothing is written after it */
+    int write_errno;  /* of the first write that failed; nothing is written after it */
     struct buf unwritten;
     size_t run_count;
     size_t execution_count;
@@ -29,7 +27,6 @@ struct journal_run {
     int64_t begin_ns;
 };
 
-/* Refuses a file that holds anything but a recording, or that is being recorded to. */
 bool journal_open(struct journal *journal, const char *path, const char *name, struct error *err);
 void journal_flush(struct journal *journal);
 bool journal_close(struct journal *journal, struct error *err);
@@ -37,7 +34,7 @@ bool journal_close(struct journal *journal, struct error *err);
 /* gc_threshold may be NULL. */
 void journal_begin_execution(struct journal *journal, const char *command,
                              const char *gc_threshold);
-void journal_end_execution(struct journal *journal, int status);
+void journal_end_execution(struct journal *journal, const struct execution *execution);
 
 /* pid may be PID_NONE. */
 struct journal_run journal_begin_run(struct journal *journal, enum runtime runtime, int64_t pid,
@@ -52,6 +49,9 @@ void journal_abandon_run(struct journal *journal, struct journal_run run);
 /* Its start is counted from origin_ns, which is the beginning of the run on its own clock. */
 void journal_add_collection(struct journal *journal, struct journal_run run,
                             const struct collection *collection, int64_t origin_ns);
+
+/* A figure whose value is NaN is passed over. A later one replaces an earlier. */
+void journal_add_total(struct journal *journal, struct journal_run run, struct figure figure);
 
 /* Copies a parsed run's caveats and warnings. May be repeated. */
 void journal_describe_run(struct journal *journal, struct journal_run run,

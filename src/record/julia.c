@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "record/descendant.h"
+#include "parsers/julia/command.h"
 #include "record/julia_command.h"
+#include "record/procfs.h"
 #include "record/scratch.h"
 #include "record/transcript.h"
 
@@ -15,7 +16,7 @@
 #define GC_PREFIX "GC: pause "
 
 struct julia {
-    struct execution *execution;
+    struct launch *launch;
     struct transcript *transcript; /* NULL until the hook has spoken, and again once saved */
     bool newline_first;            /* the runtime starts each GC line with one */
     bool has_totals;
@@ -39,7 +40,7 @@ static bool eat_number(struct text *cursor, uint64_t *value)
 
 static void read_hook_line(struct julia *julia, struct text line, int64_t arrival_ns)
 {
-    const struct execution *execution = julia->execution;
+    struct launch *launch = julia->launch;
     uint64_t pid = 0;
     uint64_t worker = 0;
     if (eat(&line, "end")) {
@@ -50,9 +51,11 @@ static void read_hook_line(struct julia *julia, struct text line, int64_t arriva
                pid <= INT32_MAX && eat_number(&line, &worker)) {
         julia->newline_first = text_equals(line, " 1");
         julia->transcript = transcript_open(
-            execution->journal, RUNTIME_JULIA, (int64_t)pid,
-            worker ? label_printf("worker %ju", (uintmax_t)worker).text : execution->command_line,
-            worker ? descendant_begin_ns((int64_t)pid, arrival_ns) : execution->child.begin_ns);
+            launch, RUNTIME_JULIA, (int64_t)pid,
+            worker ? label_printf("worker %ju", (uintmax_t)worker).text : launch->label,
+            worker ? process_begin_ns((int64_t)pid, arrival_ns) : launch->child.begin_ns);
+        julia->transcript->is_commands_own = worker == 0;
+        misses_clear(&launch->misses, (int64_t)pid, arrival_ns);
     }
 }
 
@@ -89,15 +92,27 @@ static void take_line(void *context, struct text *bytes, int64_t arrival_ns, str
     transcript_feed(julia->transcript, log, arrival_ns);
 }
 
-static bool prepare(void *opaque, struct execution *execution, struct error *err)
+static bool prepare(void *opaque, struct launch *launch, struct error *err)
 {
     struct state *state = opaque;
-    state->main.execution = execution;
-    if (!julia_command_add_hook(execution, err))
+    state->main.launch = launch;
+    if (!julia_command_add_hook(launch, err))
         return false;
-    if (!failed(&execution->why_nothing))
-        execution->sieve = (struct sieve){.take_line = take_line, .context = &state->main};
+    if (!failed(&launch->why_nothing))
+        launch->sieve = (struct sieve){.take_line = take_line, .context = &state->main};
     return true;
+}
+
+/* The processes that precompile packages are Julia's own work, and no part of the program. */
+static bool may_miss(void *state, int64_t pid, struct text words, const char **why)
+{
+    (void)state;
+    (void)pid;
+    *why = "only the command's own Julia and the workers of -p get gcplot's hook";
+    bool is_wanted = is_julia(eat_field(&words, '\0'));
+    while (is_wanted && words.len)
+        is_wanted = !text_starts(eat_field(&words, '\0'), "--output-");
+    return is_wanted;
 }
 
 static void save(struct julia *julia, int64_t end_ns)
@@ -124,16 +139,16 @@ static void save(struct julia *julia, int64_t end_ns)
 
 static void find_workers(struct state *state)
 {
-    struct execution *execution = state->main.execution;
-    DIR *folder = opendir(execution->folder);
+    struct launch *launch = state->main.launch;
+    DIR *folder = opendir(launch->folder);
     for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
         struct text name = text_of(entry->d_name);
         size_t known = state->file_names.count;
         if (!text_starts(name, "worker-") || intern_add(&state->file_names, name) < known)
             continue;
         struct julia *worker = mem_zeroed(1, sizeof *worker);
-        worker->execution = execution;
-        tap_follow(&worker->file, scratch_open(execution->folder, entry->d_name),
+        worker->launch = launch;
+        tap_follow(&worker->file, scratch_open(launch->folder, entry->d_name),
                    (struct sieve){.take_line = take_line, .context = worker});
         state->workers =
             mem_grow(state->workers, &state->capacity, known + 1, sizeof(struct julia *));
@@ -146,7 +161,7 @@ static void find_workers(struct state *state)
 /* Returns whether it is still running. */
 static bool collect_worker(struct julia *worker)
 {
-    bool gone = worker->transcript && !descendant_is_running(worker->transcript->pid);
+    bool gone = worker->transcript && !process_is_running(worker->transcript->pid);
     while (tap_serve(&worker->file))
         continue;
     if (gone)
@@ -161,7 +176,7 @@ static size_t collect(void *opaque)
     struct state *state = opaque;
     if (state->main.transcript)
         transcript_save_rows(state->main.transcript);
-    else if (state->main.execution->child.end_ns == TIME_NONE)
+    else if (state->main.launch->child.end_ns == TIME_NONE)
         return 0; /* the main process is to be the first run */
     find_workers(state);
     size_t running = 0;
@@ -173,14 +188,14 @@ static size_t collect(void *opaque)
 static void finish(void *opaque)
 {
     struct state *state = opaque;
-    struct execution *execution = state->main.execution;
-    save(&state->main, execution->child.end_ns);
+    struct launch *launch = state->main.launch;
+    save(&state->main, launch->child.end_ns);
     for (size_t i = 0; i < state->file_names.count; i++) {
         tap_close(&state->workers[i]->file);
         save(state->workers[i], TIME_NONE);
         free(state->workers[i]);
     }
-    fail(&execution->why_nothing,
+    fail(&launch->why_nothing,
          "Julia ended before it loaded gcplot's hook, or is older than 1.8 and has no GC log");
     intern_free(&state->file_names);
     free(state->workers);
@@ -191,6 +206,7 @@ const struct recorder julia_recorder = {
     .state_size = sizeof(struct state),
     .recognises = julia_command_recognised,
     .prepare = prepare,
+    .may_miss = may_miss,
     .collect = collect,
     .finish = finish,
 };

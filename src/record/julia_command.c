@@ -5,6 +5,7 @@
 
 #include "base/descriptor.h"
 #include "base/mem.h"
+#include "parsers/julia/command.h"
 #include "record/scratch.h"
 
 static const unsigned char gcplot_hook_jl[] = {
@@ -14,12 +15,6 @@ static const unsigned char gcplot_hook_jl[] = {
 static const unsigned char gcplot_start_jl[] = {
 #include "gcplot_start.jl.inc"
 };
-
-static bool is_julia(const char *word)
-{
-    struct text name = text_of(path_base(word));
-    return eat(&name, "julia") && (!is_letter(text_first(name)) || text_equals(name, "launcher"));
-}
 
 /* If it is a script for Julia, the words that its #! line puts before it. */
 static bool read_shebang(const char *path, struct strings *words)
@@ -33,13 +28,14 @@ static bool read_shebang(const char *path, struct strings *words)
     struct text line = eat(&rest, "#!") ? eat_field(&rest, '\n') : text_of("");
     for (line = text_trim(line); line.len; eat_blanks(&line)) {
         char *word = text_copy(eat_field(&line, ' '));
-        if (words->count == 0 && (strcmp(path_base(word), "env") == 0 || strcmp(word, "-S") == 0))
+        if (words->count == 0 &&
+            (text_equals(program_name(text_of(word)), "env") || strcmp(word, "-S") == 0))
             free(word);
         else
             strings_push(words, word);
     }
     buf_free(&head);
-    if (words->count && is_julia(words->items[0]))
+    if (words->count && is_julia(text_of(words->items[0])))
         return true;
     strings_free(words);
     return false;
@@ -48,7 +44,7 @@ static bool read_shebang(const char *path, struct strings *words)
 bool julia_command_recognised(const char *word, const char *path)
 {
     struct strings words = {0};
-    bool found = is_julia(word) || read_shebang(path, &words);
+    bool found = is_julia(text_of(word)) || read_shebang(path, &words);
     strings_free(&words);
     return found;
 }
@@ -62,15 +58,15 @@ static void insert_word(struct strings *words, size_t place, const char *word)
     words->items[place] = copy;
 }
 
-static void spell_out_shebang(struct execution *execution)
+static void spell_out_shebang(struct launch *launch)
 {
-    struct strings *words = &execution->arguments;
-    size_t place = execution->subject;
+    struct strings *words = &launch->arguments;
+    size_t place = launch->subject;
     struct strings shebang = {0};
-    if (is_julia(words->items[place]) || !read_shebang(execution->subject_path, &shebang))
+    if (is_julia(text_of(words->items[place])) || !read_shebang(launch->subject_path, &shebang))
         return;
     free(words->items[place]);
-    words->items[place] = mem_string(execution->subject_path);
+    words->items[place] = mem_string(launch->subject_path);
     for (size_t i = 0; i < shebang.count; i++)
         insert_word(words, place + i, shebang.items[i]);
     strings_free(&shebang);
@@ -94,17 +90,17 @@ static bool starts_workers_without_loading(const struct strings *words, size_t p
     return starts_workers;
 }
 
-bool julia_command_add_hook(struct execution *execution, struct error *err)
+bool julia_command_add_hook(struct launch *launch, struct error *err)
 {
-    struct strings *words = &execution->arguments;
-    const char *folder = execution->folder;
-    size_t place = execution->subject;
-    spell_out_shebang(execution);
-    while (place < words->count && !is_julia(words->items[place]))
+    struct strings *words = &launch->arguments;
+    const char *folder = launch->folder;
+    size_t place = launch->subject;
+    spell_out_shebang(launch);
+    while (place < words->count && !is_julia(text_of(words->items[place])))
         place++;
     if (place++ == words->count) {
-        fail(&execution->why_nothing, "gcplot gets into Julia with a switch, so the command must "
-                                      "name julia itself, or a script whose #! line does");
+        fail(&launch->why_nothing, "gcplot gets into Julia with a switch, so the command must "
+                                   "name julia itself, or a script whose #! line does");
         return true;
     }
     /* juliaup takes its channel only as the first argument. */

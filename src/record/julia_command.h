@@ -8,6 +8,6 @@
 bool julia_command_recognised(const char *word, const char *path);
 
 /* Changes the arguments; or leaves them, and says why nothing will be recorded. */
-bool julia_command_add_hook(struct execution *execution, struct error *err);
+bool julia_command_add_hook(struct launch *launch, struct error *err);
 
 #endif

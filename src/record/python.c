@@ -4,47 +4,36 @@
  */
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/mem.h"
-#include "record/descendant.h"
-#include "record/recorder.h"
+#include "record/procfs.h"
+#include "record/python_setup.h"
 #include "record/scratch.h"
 #include "record/spool.h"
-
-static const unsigned char sitecustomize_py[] = {
-#include "sitecustomize.py.inc"
-};
-
-static const unsigned char gcplot_hook_py[] = {
-#include "gcplot_hook.py.inc"
-};
-
-static const unsigned char gcplot_fallback_py[] = {
-#include "gcplot_fallback.py.inc"
-};
-
-static const unsigned char probe_so[] = {
-#include "probe.so.inc"
-};
 
 struct interpreter {
     struct journal_run run;
     int64_t pid;
     uint64_t serial; /* the highest so far */
-    int64_t last_start_ns;
     int64_t seen_ns; /* when it was last known to be running */
     int64_t gone_ns; /* when it was found to have ended, or TIME_NONE */
+    int64_t counting_ns;
+    struct usage usage;    /* partial until the process tells it at its end */
+    struct label settings; /* its thresholds, as they were when it began */
     bool said_exit;
+    bool changed_root;
     bool ended; /* in the journal */
     bool has_gap;
 };
 
 struct state {
-    struct execution *execution;
+    struct launch *launch;
     int spool_fd;
+    struct stat root;
     struct buf pending;
     struct intern pids;
     struct interpreter *interpreters; /* by number in pids: the latest to have had that pid */
@@ -54,70 +43,82 @@ struct state {
     size_t running_capacity;
 };
 
-static bool prepare(void *opaque, struct execution *execution, struct error *err)
+static bool prepare(void *opaque, struct launch *launch, struct error *err)
 {
     struct state *state = opaque;
-    const struct record_options *options = execution->options;
-    const char *folder = execution->folder;
-    char *settings = string_printf("%d %s", !options->without_object_counts,
-                                   options->gc_threshold ? options->gc_threshold : "");
-    for (char *comma = settings; (comma = strchr(comma, ','));)
-        *comma = ' ';
-    bool ready = scratch_put(folder, "sitecustomize.py", EMBEDDED(sitecustomize_py), err) &&
-                 scratch_put(folder, "gcplot_hook.py", EMBEDDED(gcplot_hook_py), err) &&
-                 scratch_put(folder, "gcplot_fallback.py", EMBEDDED(gcplot_fallback_py), err) &&
-                 scratch_put(folder, "probe.so", EMBEDDED(probe_so), err) &&
-                 scratch_put(folder, "settings", text_of(settings), err) &&
-                 scratch_put(folder, "spool", text_of(""), err);
-    free(settings);
-    state->execution = execution;
-    state->spool_fd = scratch_open(folder, "spool");
+    bool ready = python_install_hook(launch, err);
+    state->launch = launch;
+    state->spool_fd = scratch_open(launch->folder, "spool");
     /* By this lock, hooks/spool_writer.c knows that its lines are still wanted. */
     fcntl(state->spool_fd, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_whence = SEEK_SET});
-    /* An empty entry would stand for the current folder. */
-    const char *path = getenv("PYTHONPATH");
-    execution->variable =
-        string_printf("PYTHONPATH=%s%s%s", folder, path && *path ? ":" : "", path ? path : "");
+    stat("/", &state->root);
     return ready;
 }
 
-static struct interpreter begin_run(const struct execution *execution,
-                                    const struct spool_line *line)
+static bool may_miss(void *opaque, int64_t pid, struct text words, const char **why)
+{
+    return python_may_miss(((struct state *)opaque)->launch, pid, words, why);
+}
+
+/* The command's own words are the shorter where it is a Python script, but say nothing where it is
+ * a shell. */
+static char *label_of(const struct launch *launch, const struct spool_line *line)
 {
     /* A fork by C code, or before Python 3.7, goes unnoticed until the child collects. */
-    bool is_announced = line->kind == SPOOL_BEGIN;
+    if (line->kind != SPOOL_BEGIN)
+        return mem_string("forked process");
+    char *own = command_label(line->text, launch->options->keeps_arguments);
+    char *program = text_copy(program_name(text_of(launch->options->command[launch->subject])));
+    bool is_commands = line->pid == launch->child.pid && strstr(own, program);
+    char *label = string_printf("%s%s", is_commands ? launch->label : own,
+                                line->is_forked ? FORKED_SUFFIX : "");
+    free(program);
+    free(own);
+    return label;
+}
+
+static struct interpreter begin_run(const struct launch *launch, const struct spool_line *line)
+{
     int64_t latest_ns = line->kind == SPOOL_GC ? line->collection.start_ns : line->time_ns;
     int64_t busy_since_ns = latest_ns - line->cpu_ns;
-    int64_t begin_ns = descendant_begin_ns(line->pid, busy_since_ns);
-    struct text label = is_announced ? line->text : text_of("forked process");
-    if (line->pid == execution->child.pid)
-        label = text_of(execution->command_line);
-    if (line->pid == execution->child.pid || begin_ns < execution->child.begin_ns)
-        begin_ns = execution->child.begin_ns;
+    int64_t begin_ns = process_begin_ns(line->pid, busy_since_ns);
+    if (line->pid == launch->child.pid || begin_ns < launch->child.begin_ns)
+        begin_ns = launch->child.begin_ns;
     /* What a script did before it became Python would dilute the GC share. */
     if (line->is_successor && begin_ns < busy_since_ns)
         begin_ns = busy_since_ns;
-    struct journal_run run = journal_begin_run(execution->journal, RUNTIME_CPYTHON, line->pid,
-                                               label, begin_ns < latest_ns ? begin_ns : latest_ns);
-    journal_describe_run(execution->journal, run, &(struct run){.without_exit = true});
+    char *label = label_of(launch, line);
+    struct journal_run run =
+        journal_begin_run(launch->journal, RUNTIME_CPYTHON, line->pid, text_of(label),
+                          begin_ns < latest_ns ? begin_ns : latest_ns);
+    free(label);
+    journal_describe_run(
+        launch->journal, run,
+        &(struct run){.without_exit = true,
+                      .collects_whole_heap = text_equals(line->build, "free-threaded"),
+                      .collects_in_increments = text_equals(line->build, "incremental")});
     return (struct interpreter){.run = run,
                                 .pid = line->pid,
                                 .serial = line->serial,
                                 .seen_ns = line->time_ns,
-                                .gone_ns = TIME_NONE};
+                                .gone_ns = TIME_NONE,
+                                .usage = {NAN, NAN, true}};
 }
 
+/* NULL for the last words of a forked process that never began a run. */
 static struct interpreter *interpreter_of(struct state *state, const struct spool_line *line)
 {
+    struct text key = {(const char *)&line->pid, sizeof line->pid};
     size_t known = state->pids.count;
-    uint32_t number =
-        intern_add(&state->pids, (struct text){(const char *)&line->pid, sizeof line->pid});
+    if (line->kind == SPOOL_USAGE && !intern_find(&state->pids, key, &(uint32_t){0}))
+        return NULL;
+    uint32_t number = intern_add(&state->pids, key);
     state->interpreters = mem_grow(state->interpreters, &state->capacity, state->pids.count,
                                    sizeof *state->interpreters);
     struct interpreter *interpreter = &state->interpreters[number];
     /* Beginning again before it has ended is exec, or a subinterpreter: the same process. */
     if (number == known || (line->kind == SPOOL_BEGIN && interpreter->ended)) {
-        *interpreter = begin_run(state->execution, line);
+        *interpreter = begin_run(state->launch, line);
         state->running = mem_grow(state->running, &state->running_capacity,
                                   state->running_count + 1, sizeof *state->running);
         state->running[state->running_count++] = number;
@@ -150,31 +151,61 @@ static bool take_mark_of_loss(const char *folder, int64_t pid)
     return found;
 }
 
+static void take_thresholds(const struct launch *launch, struct interpreter *interpreter,
+                            struct text thresholds)
+{
+    struct text first = thresholds;
+    uint64_t young = 0;
+    if (!eat_u64(&first, &young) || text_equals(thresholds, interpreter->settings.text))
+        return;
+    journal_describe_run(launch->journal, interpreter->run,
+                         &(struct run){.young_threshold = (double)young});
+    if (launch->options->gc_threshold && interpreter->settings.text[0]) {
+        char *warning =
+            string_printf("the program replaced --gc-threshold with %.*s", TEXT_ARG(thresholds));
+        journal_warn(launch->journal, interpreter->run, text_of(warning));
+        free(warning);
+    }
+    interpreter->settings = label_printf("%.*s", TEXT_ARG(thresholds));
+}
+
 static void take_line(struct state *state, const struct spool_line *line)
 {
-    struct journal *journal = state->execution->journal;
+    struct launch *launch = state->launch;
     struct interpreter *interpreter = interpreter_of(state, line);
-    const struct collection *collection = &line->collection;
-    /* Where the fallback could not note the start, its line repeats the one before. */
-    bool is_stale = line->kind == SPOOL_GC && collection->start_ns == interpreter->last_start_ns;
-    if (is_stale || line->serial > interpreter->serial + 1)
-        note_loss(journal, interpreter);
+    if (!interpreter)
+        return;
+    if (line->serial > interpreter->serial + 1)
+        note_loss(launch->journal, interpreter);
     if (line->serial > interpreter->serial)
         interpreter->serial = line->serial;
     if (line->time_ns > interpreter->seen_ns)
         interpreter->seen_ns = line->time_ns;
-    if (line->kind == SPOOL_GC && !line->finalizing && !is_stale) {
-        interpreter->last_start_ns = collection->start_ns;
-        journal_add_collection(journal, interpreter->run, collection, interpreter->run.begin_ns);
-    } else if (line->kind == SPOOL_EXIT) {
+    switch (line->kind) {
+    case SPOOL_BEGIN:
+        misses_clear(&launch->misses, line->pid, line->time_ns);
+        break;
+    case SPOOL_GC:
+        interpreter->counting_ns += line->counting_ns;
+        if (!line->finalizing)
+            journal_add_collection(launch->journal, interpreter->run, &line->collection,
+                                   interpreter->run.begin_ns);
+        break;
+    case SPOOL_THRESHOLDS:
+        take_thresholds(launch, interpreter, line->text);
+        break;
+    case SPOOL_GAP:
+        note_gap(launch->journal, interpreter, line->text);
+        break;
+    case SPOOL_EXIT:
         interpreter->said_exit = true;
         /* In a namespace of its own, its pid meant nothing here and it only seemed to have gone. */
         if (interpreter->ended)
-            journal_end_run(journal, interpreter->run, line->time_ns);
-    } else if (line->kind == SPOOL_WARN) {
-        journal_warn(journal, interpreter->run, line->text);
-    } else if (line->kind == SPOOL_GAP) {
-        note_gap(journal, interpreter, line->text);
+            journal_end_run(launch->journal, interpreter->run, line->time_ns);
+        break;
+    case SPOOL_USAGE:
+        interpreter->usage =
+            (struct usage){(double)line->cpu_ns / 1e9, peak_bytes_in(line->text), false};
     }
 }
 
@@ -193,25 +224,60 @@ static void read_spool(struct state *state)
 
 static void look_at(struct state *state, struct interpreter *interpreter)
 {
-    const struct child *child = &state->execution->child;
+    const struct child *child = &state->launch->child;
     int64_t now_ns = monotonic_ns();
     if (interpreter->pid == child->pid)
         interpreter->gone_ns = child->end_ns;
-    else if (descendant_is_running(interpreter->pid))
+    else if (process_is_running(interpreter->pid))
         interpreter->seen_ns = now_ns;
     else
         interpreter->gone_ns = now_ns;
-    if (descendant_changed_user(interpreter->pid)) {
-        note_gap(state->execution->journal, interpreter,
+    interpreter->changed_root |= process_link_differs(interpreter->pid, "root", &state->root);
+    if (process_changed_user(interpreter->pid)) {
+        note_gap(state->launch->journal, interpreter,
                  text_of("it changed to another user, after which collections can be missing"));
     }
+}
+
+/* A process that was killed has not told what it used, so the last look at it has to do. */
+static void save_usage(struct launch *launch, const struct interpreter *interpreter)
+{
+    struct usage usage = interpreter->usage;
+    if (usage.is_partial || isnan(usage.peak_bytes))
+        usage = descendants_usage(&launch->descendants, interpreter->pid);
+    accounts_add(&launch->accounts, launch->journal, interpreter->run, usage,
+                 interpreter->pid == launch->child.pid);
+    /* For Python, the heap is the whole process. */
+    if (interpreter->pid == launch->child.pid && launch->descendants.count == 1 && usage.is_partial)
+        usage = launch->child.usage;
+    journal_add_total(
+        launch->journal, interpreter->run,
+        (struct figure){metric_max(Q_HEAP), usage.peak_bytes, usage.is_partial, ORIGIN_SUMMARY});
+}
+
+static void end_run(struct launch *launch, struct interpreter *interpreter)
+{
+    if (take_mark_of_loss(launch->folder, interpreter->pid))
+        note_loss(launch->journal, interpreter);
+    if (interpreter->changed_root && interpreter->usage.is_partial)
+        note_gap(launch->journal, interpreter,
+                 text_of("it called chroot, after which collections can be missing"));
+    save_usage(launch, interpreter);
+    /* The end lies between the two, and nearer the first if that is when it began to exit. */
+    bool seen_is_nearer = interpreter->said_exit && interpreter->pid != launch->child.pid;
+    /* The time that the probe took to count objects is not the program's, and would dilute the GC
+     * share. */
+    journal_end_run(launch->journal, interpreter->run,
+                    (seen_is_nearer ? interpreter->seen_ns : interpreter->gone_ns) -
+                        interpreter->counting_ns);
+    interpreter->ended = true;
 }
 
 /* Looks before reading, so that a process's last lines come before its end. */
 static size_t collect(void *opaque)
 {
     struct state *state = opaque;
-    const struct execution *execution = state->execution;
+    struct launch *launch = state->launch;
     for (size_t i = 0; i < state->running_count; i++)
         look_at(state, &state->interpreters[state->running[i]]);
     read_spool(state);
@@ -219,68 +285,26 @@ static size_t collect(void *opaque)
     size_t descendants = 0;
     for (size_t i = 0; i < state->running_count; i++) {
         struct interpreter *interpreter = &state->interpreters[state->running[i]];
-        bool is_child = interpreter->pid == execution->child.pid;
-        if (interpreter->gone_ns == TIME_NONE) {
-            state->running[kept++] = state->running[i];
-            descendants += !is_child || execution->child.end_ns != TIME_NONE;
+        if (interpreter->gone_ns != TIME_NONE) {
+            end_run(launch, interpreter);
             continue;
         }
-        if (take_mark_of_loss(execution->folder, interpreter->pid))
-            note_loss(execution->journal, interpreter);
-        /* The end lies between the two, and nearer the first if that is when it began to exit. */
-        bool seen_is_nearer = interpreter->said_exit && !is_child;
-        journal_end_run(execution->journal, interpreter->run,
-                        seen_is_nearer ? interpreter->seen_ns : interpreter->gone_ns);
-        interpreter->ended = true;
+        state->running[kept++] = state->running[i];
+        descendants += interpreter->pid != launch->child.pid || launch->child.end_ns != TIME_NONE;
     }
     state->running_count = kept;
     return descendants;
 }
 
-static bool is_plain_switch(char c)
-{
-    return c != '\0' && strchr("bBdiOPqRsuvx", c);
-}
-
-/* Which of -I, -E and -S is among the interpreter's leading switches, or NUL. */
-static char isolating_switch(char *const *words)
-{
-    for (; *words && **words == '-'; words++) {
-        struct text letters = text_of(*words + 1);
-        eat_while(&letters, is_plain_switch);
-        if (letters.len && strchr("IES", letters.ptr[0]))
-            return letters.ptr[0];
-        if (letters.len && strchr("cm", letters.ptr[0]))
-            break;
-        if (letters.len == 1 && words[1])
-            words++;
-    }
-    return '\0';
-}
-
-static void explain_nothing(struct execution *execution)
-{
-    char *const *words = execution->options->command + execution->subject;
-    char letter = isolating_switch(words + 1);
-    if (letter && text_starts(text_of(path_base(*words)), "python")) {
-        fail(&execution->why_nothing,
-             "python -%c does not load a sitecustomize from PYTHONPATH, which is how gcplot gets "
-             "in; run it without -%c",
-             letter, letter);
-    }
-    fail(
-        &execution->why_nothing,
-        "no CPython 3.6 or later loaded gcplot's hook. It is skipped by python -I, -E and -S, also "
-        "in a #! line, and lost if PYTHONPATH is replaced. If the command starts a Haskell "
-        "program, add --runtime ghc; for Julia, record julia itself");
-}
-
 static void finish(void *opaque)
 {
     struct state *state = opaque;
-    for (size_t i = 0; i < state->running_count; i++)
-        journal_abandon_run(state->execution->journal, state->interpreters[state->running[i]].run);
-    explain_nothing(state->execution);
+    for (size_t i = 0; i < state->running_count; i++) {
+        const struct interpreter *interpreter = &state->interpreters[state->running[i]];
+        save_usage(state->launch, interpreter);
+        journal_abandon_run(state->launch->journal, interpreter->run);
+    }
+    python_explain_nothing(state->launch);
     fd_close(&state->spool_fd);
     buf_free(&state->pending);
     intern_free(&state->pids);
@@ -292,6 +316,7 @@ const struct recorder python_recorder = {
     .runtime = RUNTIME_CPYTHON,
     .state_size = sizeof(struct state),
     .prepare = prepare,
+    .may_miss = may_miss,
     .collect = collect,
     .finish = finish,
 };

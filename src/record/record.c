@@ -13,7 +13,7 @@
 /* Helpers such as multiprocessing's resource tracker end just after their parent does. */
 #define LINGER_NS NS_PER_S
 
-enum { IDLE_TICK_MS = 40, TICK_MS = 10, DESCENDANTS_PER_MS = 4, TICK_MS_MAX = 250 };
+enum { LOOK_MS = 5, LOOK_MS_MAX = 250, REST_PER_LOOK = 20, SAVE_MS = 40 };
 
 static const struct recorder *const recorders[] = {&julia_recorder, &ghc_recorder,
                                                    &python_recorder};
@@ -21,26 +21,15 @@ static const struct recorder *const recorders[] = {&julia_recorder, &ghc_recorde
 /* What all executions share. */
 struct recording {
     const struct recorder *recorder;
-    struct execution model;
+    struct launch model;
     struct journal journal;
     struct signals signals;
 };
 
-static bool is_wrapper(const char *word)
-{
-    static const char *const wrappers[] = {"env",    "ionice", "nice",    "nohup",
-                                           "stdbuf", "time",   "taskset", "timeout"};
-    for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
-        if (strcmp(path_base(word), wrappers[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* The first word that is a program but no wrapper. Swaps the first word's path for its own. */
 static char *find_subject(char *const *command, char *path, size_t *subject)
 {
-    for (size_t i = 1; command[i] && is_wrapper(command[*subject]); i++) {
+    for (size_t i = 1; command[i] && is_wrapper(text_of(command[*subject])); i++) {
         char *next = program_find(command[i]);
         if (next) {
             free(path);
@@ -53,7 +42,7 @@ static char *find_subject(char *const *command, char *path, size_t *subject)
 
 static bool choose_recorder(struct recording *recording, struct error *err)
 {
-    const struct execution *model = &recording->model;
+    const struct launch *model = &recording->model;
     const struct record_options *options = model->options;
     for (size_t i = 0; i < COUNT_OF(recorders) && !recording->recorder; i++) {
         const struct recorder *each = recorders[i];
@@ -90,47 +79,82 @@ static bool check_threshold(const char *threshold, struct error *err)
                 excerpt(text_of(threshold)).text);
 }
 
-/* A descendant's end is only known to within a tick, but each tick looks at every descendant. */
-static int tick_ms(size_t running, const struct tap *tap)
+/* One execution under way. */
+struct attendance {
+    const struct recorder *recorder;
+    struct launch *launch;
+    void *state;
+    int64_t next_look_ns;
+};
+
+static void check_program(void *context, const struct descendant *process, struct text words)
 {
-    if (running == 0 && tap->pending.len == 0)
-        return IDLE_TICK_MS;
-    return (int)size_min(TICK_MS + running / DESCENDANTS_PER_MS, TICK_MS_MAX);
+    const struct attendance *attendance = context;
+    struct launch *launch = attendance->launch;
+    const char *why = NULL;
+    if (attendance->recorder->may_miss(attendance->state, process->pid, words, &why))
+        misses_suspect(&launch->misses, process,
+                       command_label(words, launch->options->keeps_arguments), why);
+}
+
+/* The more processes there are to look at, the less often, so that looking takes little of a core.
+ */
+static void look_when_due(struct attendance *attendance)
+{
+    int64_t began_ns = monotonic_ns();
+    if (began_ns < attendance->next_look_ns)
+        return;
+    descendants_look(&attendance->launch->descendants, check_program, attendance);
+    int64_t rest_ms = (monotonic_ns() - began_ns) * REST_PER_LOOK / NS_PER_MS;
+    attendance->next_look_ns = began_ns + (rest_ms < LOOK_MS       ? LOOK_MS
+                                           : rest_ms < LOOK_MS_MAX ? rest_ms
+                                                                   : LOOK_MS_MAX) *
+                                              NS_PER_MS;
 }
 
 /* tap->fd is NO_FD where there is no tap. */
-static void attend(struct recording *recording, struct execution *execution, void *state,
-                   struct tap *tap)
+static void attend(struct recording *recording, struct launch *launch, void *state, struct tap *tap)
 {
-    struct child *child = &execution->child;
-    for (;;) {
+    struct attendance attendance = {recording->recorder, launch, state, 0};
+    struct child *child = &launch->child;
+    descendants_add(&launch->descendants, child->pid);
+    for (int64_t next_save_ns = 0;;) {
         child_check(child, &recording->signals);
         tap_serve(tap);
-        size_t running = recording->recorder->collect(state);
-        journal_flush(&recording->journal);
-        if (child->end_ns != TIME_NONE &&
-            ((running == 0 && tap->fd == NO_FD) || monotonic_ns() - child->end_ns > LINGER_NS))
-            return;
+        look_when_due(&attendance);
+        bool has_ended = child->end_ns != TIME_NONE;
+        /* A descendant's end is only known as exactly as it is looked for. */
+        if (has_ended || launch->descendants.count > 1 || monotonic_ns() >= next_save_ns) {
+            size_t running = recording->recorder->collect(state);
+            journal_flush(&recording->journal);
+            next_save_ns = monotonic_ns() + SAVE_MS * NS_PER_MS;
+            if (has_ended &&
+                ((running == 0 && tap->fd == NO_FD) || monotonic_ns() - child->end_ns > LINGER_NS))
+                return;
+        }
         struct pollfd fds[] = {{.fd = recording->signals.wake_fd, .events = POLLIN},
                                {.fd = tap->fd, .events = POLLIN}};
-        poll(fds, COUNT_OF(fds), tick_ms(running, tap));
+        poll(fds, COUNT_OF(fds),
+             int_max((int)((attendance.next_look_ns - monotonic_ns()) / NS_PER_MS) + 1, 1));
     }
 }
 
-static bool run_prepared(struct recording *recording, struct execution *execution, void *state,
+static bool run_prepared(struct recording *recording, struct launch *launch, void *state,
                          struct error *err)
 {
     struct tap tap = {.fd = NO_FD, .child_fd = NO_FD};
-    if (execution->sieve.take_line && !tap_open(&tap, execution->sieve, err))
+    if (launch->sieve.take_line && !tap_open(&tap, launch->sieve, err))
         return false;
-    char **arguments = mem_zeroed(execution->arguments.count + 1, sizeof *arguments);
-    memcpy(arguments, execution->arguments.items, execution->arguments.count * sizeof *arguments);
-    bool started = child_start(&execution->child, &recording->signals, arguments,
-                               execution->variable, tap.child_fd, err);
+    char **arguments = mem_zeroed(launch->arguments.count + 1, sizeof *arguments);
+    memcpy(arguments, launch->arguments.items, launch->arguments.count * sizeof *arguments);
+    fstat(tap.child_fd, &launch->stderr_file);
+    descendants_begin(&launch->descendants);
+    bool started = child_start(&launch->child, &recording->signals, arguments, launch->variable,
+                               tap.child_fd, err);
     free(arguments);
     fd_close(&tap.child_fd);
     if (started)
-        attend(recording, execution, state, &tap);
+        attend(recording, launch, state, &tap);
     tap_close(&tap);
     return started;
 }
@@ -150,33 +174,53 @@ static void note_bad_end(struct journal *journal, const struct child *child)
     free(warning);
 }
 
+static void save_end(struct launch *launch, enum runtime runtime)
+{
+    struct journal *journal = launch->journal;
+    const struct child *child = &launch->child;
+    struct execution execution = execution_unknown();
+    execution.status = child->status;
+    if (journal->run_count > journal->first_run) {
+        misses_save(&launch->misses, &launch->descendants, runtime, journal);
+        struct usage usage = accounts_close(&launch->accounts, journal, child->usage);
+        execution.wall_s = (double)(child->end_ns - child->begin_ns) / 1e9;
+        execution.cpu_s = usage.cpu_s;
+        execution.peak_rss_bytes = usage.peak_bytes;
+        if (child->status)
+            note_bad_end(journal, child);
+    }
+    journal_end_execution(journal, &execution);
+}
+
 /* False if it yielded no run. */
 static bool execute(struct recording *recording, struct child *child, struct error *err)
 {
     const struct recorder *recorder = recording->recorder;
     struct journal *journal = &recording->journal;
-    struct execution execution = recording->model;
-    execution.folder = scratch_create(err);
-    if (!execution.folder)
+    struct launch launch = recording->model;
+    launch.lent_fd = NO_FD;
+    launch.folder = scratch_create(err);
+    if (!launch.folder)
         return false;
-    for (char *const *word = execution.options->command; *word; word++)
-        strings_push(&execution.arguments, mem_string(*word));
-    journal_begin_execution(journal, execution.command_line, execution.options->gc_threshold);
+    for (char *const *word = launch.options->command; *word; word++)
+        strings_push(&launch.arguments, mem_string(*word));
+    journal_begin_execution(journal, launch.label, launch.options->gc_threshold);
     void *state = mem_zeroed(1, recorder->state_size);
-    bool ran = recorder->prepare(state, &execution, err) &&
-               run_prepared(recording, &execution, state, err);
+    bool ran =
+        recorder->prepare(state, &launch, err) && run_prepared(recording, &launch, state, err);
     recorder->finish(state);
-    *child = execution.child;
-    if (child->status && journal->run_count > journal->first_run)
-        note_bad_end(journal, child);
-    journal_end_execution(journal, child->status);
+    *child = launch.child;
+    save_end(&launch, recorder->runtime);
 
+    descendants_free(&launch.descendants);
+    misses_free(&launch.misses);
     free(state);
-    free(execution.variable);
-    strings_free(&execution.arguments);
-    scratch_destroy(execution.folder);
+    free(launch.variable);
+    fd_close(&launch.lent_fd);
+    strings_free(&launch.arguments);
+    scratch_destroy(launch.folder);
     return ran && (journal->run_count > journal->first_run ||
-                   fail(err, "nothing was recorded: %s", execution.why_nothing.message));
+                   fail(err, "nothing was recorded: %s", launch.why_nothing.message));
 }
 
 static void execute_all(struct recording *recording, int *command_status, struct error *err)
@@ -205,17 +249,19 @@ static void execute_all(struct recording *recording, int *command_status, struct
     }
 }
 
-static char *join_words(char *const *words)
+/* Wrappers are left out unless all is kept: their arguments could be anything. */
+static char *label_of(const struct record_options *options, size_t subject)
 {
-    struct buf line = {0};
-    for (; *words; words++) {
-        buf_separate(&line, " ");
-        buf_puts(&line, *words);
-    }
-    return buf_take(&line);
+    struct buf words = {0};
+    for (char *const *word = options->command + (options->keeps_arguments ? 0 : subject); *word;
+         word++)
+        buf_add(&words, (struct text){*word, strlen(*word) + 1});
+    char *label = command_label(buf_text(&words), options->keeps_arguments);
+    buf_free(&words);
+    return label;
 }
 
-bool record_command(const struct record_options *options, int *command_status,
+bool record_command(const struct record_options *options, int *command_status, char **earlier_path,
                     struct strings *warnings, struct error *err)
 {
     *command_status = 0;
@@ -227,19 +273,22 @@ bool record_command(const struct record_options *options, int *command_status,
         return false;
     }
     struct recording recording = {.model = {.options = options, .warnings = warnings}};
-    char *command_line = join_words(options->command);
     path = find_subject(options->command, path, &recording.model.subject);
     recording.model.subject_path = path;
-    recording.model.command_line = command_line;
+    char *label = label_of(options, recording.model.subject);
+    recording.model.label = label;
     recording.model.journal = &recording.journal;
     if (choose_recorder(&recording, err) && signals_catch(&recording.signals, err)) {
         if (journal_open(&recording.journal, options->save_path, options->name, err)) {
             execute_all(&recording, command_status, err);
+            const struct save_file *file = &recording.journal.file;
+            if (file->is_claimed && file->earlier_path)
+                *earlier_path = mem_string(file->earlier_path);
             journal_close(&recording.journal, err);
         }
         signals_release(&recording.signals);
     }
-    free(command_line);
+    free(label);
     free(path);
     return !failed(err);
 }

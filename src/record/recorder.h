@@ -2,15 +2,20 @@
 #ifndef GCPLOT_RECORD_RECORDER_H
 #define GCPLOT_RECORD_RECORDER_H
 
+#include <sys/stat.h>
+
+#include "parsers/command_line.h"
+#include "record/accounts.h"
 #include "record/child.h"
 #include "record/journal.h"
+#include "record/misses.h"
 #include "record/record.h"
 #include "record/tap.h"
 
-struct execution {
+struct launch {
     const struct record_options *options;
-    const char *command_line; /* for labels */
-    size_t subject;           /* the word that names the program, past wrappers such as env */
+    const char *label; /* the command, less whatever might be a secret */
+    size_t subject;    /* the word that names the program, past wrappers such as env */
     const char *subject_path;
     struct journal *journal;
     char *folder; /* private, and removed afterwards */
@@ -18,9 +23,14 @@ struct execution {
     /* Set by prepare. */
     struct strings arguments; /* start as the command's own */
     char *variable;           /* "NAME=value" for the environment; or NULL */
+    int lent_fd;              /* which the command's processes reach through /proc; or NO_FD */
     struct sieve sieve;       /* if it has take_line, the command's stderr goes through it */
 
     struct child child;
+    struct stat stderr_file; /* where the sieve gets its lines from */
+    struct descendants descendants;
+    struct misses misses;
+    struct accounts accounts;
     struct strings *warnings;
     struct error why_nothing; /* shown should the execution yield no run */
 };
@@ -32,7 +42,13 @@ struct recorder {
     /* NULL for the recorder that is harmless to any program. */
     bool (*recognises)(const char *word, const char *path);
 
-    bool (*prepare)(void *state, struct execution *execution, struct error *err);
+    bool (*prepare)(void *state, struct launch *launch, struct error *err);
+
+    /*
+     * Is shown each program that a process of the command becomes. Returns whether that should be
+     * recorded but may not be, and sets *why to static text if it knows what stands in the way.
+     */
+    bool (*may_miss)(void *state, int64_t pid, struct text words, const char **why);
 
     /* Comes every few milliseconds. Returns how many descendants are known to be running. */
     size_t (*collect)(void *state);
@@ -47,12 +63,5 @@ extern const struct recorder julia_recorder;
 
 /* The text of an array that the build has filled from a file in hooks/. */
 #define EMBEDDED(array) ((struct text){(const char *)(array), sizeof(array)})
-
-/* What follows the last slash. */
-static inline const char *path_base(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 #endif

@@ -5,37 +5,33 @@
 #include "base/mem.h"
 
 static const char *const kinds[] = {
-    [SPOOL_BEGIN] = "begin", [SPOOL_GC] = "gc",   [SPOOL_EXIT] = "exit",
-    [SPOOL_WARN] = "warn",   [SPOOL_GAP] = "gap",
+    [SPOOL_BEGIN] = "begin", [SPOOL_GC] = "gc",     [SPOOL_THRESHOLDS] = "thresholds",
+    [SPOOL_GAP] = "gap",     [SPOOL_EXIT] = "exit", [SPOOL_USAGE] = "usage",
 };
 
-static bool is_hex_digit(char c)
+static bool eat_number(struct text *cursor, uint64_t largest, int64_t *value)
 {
-    return is_digit(c) || (c >= 'a' && c <= 'f');
+    uint64_t number = 0;
+    bool found = eat_char(cursor, ' ') && eat_u64(cursor, &number) && number <= largest;
+    *value = (int64_t)number;
+    return found;
 }
 
-static bool eat_hex(struct text *cursor, uint64_t largest, uint64_t *value)
+static bool eat_flag(struct text *cursor, bool *flag)
 {
-    if (!eat_char(cursor, ' '))
-        return false;
-    struct text digits = eat_while(cursor, is_hex_digit);
-    *value = 0;
-    for (size_t i = 0; i < digits.len; i++) {
-        char digit = digits.ptr[i];
-        *value = *value << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : digit - 'a' + 10);
-    }
-    return digits.len > 0 && digits.len <= 2 * sizeof *value && *value <= largest;
+    *flag = eat(cursor, " 1");
+    return *flag || eat(cursor, " 0");
 }
 
 /* -1 stands for none. */
-static bool eat_objects(struct text *cursor, struct collection *collection, enum quantity quantity)
+static bool eat_quantity(struct text *cursor, struct collection *collection, enum quantity quantity)
 {
-    uint64_t count = 0;
+    int64_t value = 0;
     if (eat(cursor, " -1"))
         return true;
-    if (!eat_hex(cursor, VALUE_MAX, &count))
+    if (!eat_number(cursor, VALUE_MAX, &value))
         return false;
-    collection_set(collection, quantity, count);
+    collection_set(collection, quantity, (uint64_t)value);
     return true;
 }
 
@@ -53,59 +49,49 @@ static void read_statm(struct text statm, struct collection *collection)
         collection_set(collection, Q_HEAP, pages[RESIDENT] * page_bytes);
 }
 
-static bool eat_seconds(struct text *cursor, int64_t *ns)
-{
-    uint64_t value = 0;
-    bool found = eat_char(cursor, ' ') && eat_scaled(cursor, 9, &value) && value <= VALUE_MAX;
-    *ns = (int64_t)value;
-    return found;
-}
-
 static bool eat_beginning(struct text *cursor, struct spool_line *line)
 {
-    uint64_t is_successor = 0;
-    bool found = eat_seconds(cursor, &line->cpu_ns) && eat_hex(cursor, 1, &is_successor);
-    line->is_successor = is_successor;
+    bool found = eat_number(cursor, VALUE_MAX, &line->cpu_ns) &&
+                 eat_flag(cursor, &line->is_successor) && eat_flag(cursor, &line->is_forked) &&
+                 eat_char(cursor, ' ');
+    line->build = eat_field(cursor, ' ');
     return found;
 }
 
 static bool eat_collection(struct text *cursor, struct spool_line *line)
 {
     struct collection *collection = &line->collection;
-    uint64_t finalizing = 0;
-    uint64_t generation = 0;
+    int64_t generation = 0;
     *collection = collection_of(GEN_UNKNOWN);
-    if (!eat_seconds(cursor, &collection->start_ns) || collection->start_ns == 0 ||
-        collection->start_ns > line->time_ns || !eat_hex(cursor, 1, &finalizing) ||
-        !eat_objects(cursor, collection, Q_EXAMINED))
+    if (!eat_number(cursor, (uint64_t)line->time_ns, &collection->start_ns) ||
+        !eat_quantity(cursor, collection, Q_PAUSE) ||
+        !eat_number(cursor, VALUE_MAX, &line->counting_ns) ||
+        !eat_flag(cursor, &line->finalizing) ||
+        !eat_number(cursor, GENERATIONS_MAX - 1, &generation) ||
+        !eat_quantity(cursor, collection, Q_EXAMINED) ||
+        !eat_quantity(cursor, collection, Q_COLLECTED) ||
+        !eat_quantity(cursor, collection, Q_UNCOLLECTABLE))
         return false;
-    int64_t pause_ns = line->time_ns - collection->start_ns;
-    if ((!eat(cursor, " -1") && !eat_seconds(cursor, &pause_ns)) ||
-        !eat_hex(cursor, GENERATIONS_MAX - 1, &generation) ||
-        !eat_objects(cursor, collection, Q_COLLECTED) ||
-        !eat_objects(cursor, collection, Q_UNCOLLECTABLE))
-        return false;
-    line->finalizing = finalizing;
     collection->generation = (int)generation;
-    collection_set(collection, Q_PAUSE, (uint64_t)pause_ns);
     read_statm(*cursor, collection);
     return true;
 }
 
 bool spool_line_parse(struct text text, struct spool_line *line)
 {
-    uint64_t pid = 0;
+    int64_t serial = 0;
     *line = (struct spool_line){0};
     while (!eat(&text, kinds[line->kind])) {
         if (++line->kind == COUNT_OF(kinds))
             return false;
     }
-    if (!eat_hex(&text, INT32_MAX, &pid) || pid == 0 || !eat_hex(&text, VALUE_MAX, &line->serial) ||
-        !eat_seconds(&text, &line->time_ns) ||
+    if (!eat_number(&text, INT32_MAX, &line->pid) || line->pid == 0 ||
+        !eat_number(&text, VALUE_MAX, &serial) || !eat_number(&text, VALUE_MAX, &line->time_ns) ||
         (line->kind == SPOOL_BEGIN && !eat_beginning(&text, line)) ||
-        (line->kind == SPOOL_GC && !eat_collection(&text, line)))
+        (line->kind == SPOOL_GC && !eat_collection(&text, line)) ||
+        (line->kind == SPOOL_USAGE && !eat_number(&text, VALUE_MAX, &line->cpu_ns)))
         return false;
-    line->pid = (int64_t)pid;
+    line->serial = (uint64_t)serial;
     line->text = text_trim(text);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "record/transcript.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
@@ -8,16 +9,18 @@
 /* A collection's lines come together, so after this long its row is whole. */
 #define SETTLE_NS (200 * NS_PER_MS)
 
-struct transcript *transcript_open(struct journal *journal, enum runtime runtime, int64_t pid,
+struct transcript *transcript_open(struct launch *launch, enum runtime runtime, int64_t pid,
                                    const char *label, int64_t begin_ns)
 {
     struct transcript *transcript = mem_zeroed(1, sizeof *transcript);
-    transcript->journal = journal;
+    transcript->launch = launch;
+    transcript->journal = launch->journal;
     transcript->runtime = runtime;
     transcript->pid = pid;
     transcript->label = mem_string(label);
     transcript->begin_ns = begin_ns;
     intake_init(&transcript->intake, "the runtime's log", &transcript->dataset);
+    transcript->intake.keeps_arguments = launch->options->keeps_arguments;
     transcript->router = router_create(&transcript->intake, NULL);
     return transcript;
 }
@@ -93,6 +96,20 @@ struct run *transcript_end(struct transcript *transcript)
     return run;
 }
 
+/* A process whose pid is not known may still have told its CPU time itself. */
+static void account_for(const struct transcript *transcript, struct journal_run saved,
+                        const struct run *run, bool is_first)
+{
+    struct launch *launch = transcript->launch;
+    struct usage usage =
+        descendants_usage(&launch->descendants, is_first ? transcript->pid : PID_NONE);
+    const struct figure *cpu = figures_find(&run->totals, metric_plain(Q_CPU));
+    if (cpu && isnan(usage.peak_bytes))
+        usage = (struct usage){cpu->value, NAN, cpu->partial};
+    accounts_add(&launch->accounts, transcript->journal, saved, usage,
+                 is_first && transcript->is_commands_own);
+}
+
 void transcript_save(struct transcript *transcript, const struct run *better, int64_t end_ns)
 {
     struct journal *journal = transcript->journal;
@@ -102,6 +119,7 @@ void transcript_save(struct transcript *transcript, const struct run *better, in
     const struct run *run = next_run(transcript, &index);
     journal_add_rest(journal, transcript->run, better && !transcript->rows_saved ? better : run,
                      transcript->rows_saved);
+    account_for(transcript, transcript->run, run, true);
     if (end_ns != TIME_NONE)
         journal_end_run(journal, transcript->run, end_ns);
     else
@@ -110,6 +128,7 @@ void transcript_save(struct transcript *transcript, const struct run *better, in
     while ((run = next_run(transcript, &index))) {
         struct journal_run other = declare(transcript, PID_NONE);
         journal_add_rest(journal, other, run, 0);
+        account_for(transcript, other, run, false);
         journal_end_run(journal, other, TIME_NONE);
     }
 }

@@ -3,11 +3,13 @@
 #define GCPLOT_RECORD_TRANSCRIPT_H
 
 #include "parsers/intake.h"
-#include "record/journal.h"
+#include "record/recorder.h"
 
 /* Must not move while it is open. */
 struct transcript {
+    struct launch *launch;
     struct journal *journal;
+    bool is_commands_own; /* its process is the program that the command names */
     enum runtime runtime;
     int64_t pid;
     char *label;
@@ -26,7 +28,7 @@ struct transcript {
 };
 
 /* pid may be PID_NONE. */
-struct transcript *transcript_open(struct journal *journal, enum runtime runtime, int64_t pid,
+struct transcript *transcript_open(struct launch *launch, enum runtime runtime, int64_t pid,
                                    const char *label, int64_t begin_ns);
 
 /* line is without its end. */

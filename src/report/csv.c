@@ -83,7 +83,7 @@ static void add_identity(struct buf *out, const struct run *run, size_t index)
 {
     buf_printf(out, "%zu,", index);
     csv_add_text(out, run->source);
-    buf_printf(out, ",%zu,%s,", run->execution, runtime_info(run->runtime)->name);
+    buf_printf(out, ",%zu,%s,", run->execution.number, runtime_info(run->runtime)->name);
     csv_add_text(out, run->label ? run->label : "");
     buf_putc(out, ',');
     if (run->pid != PID_NONE)
@@ -98,11 +98,15 @@ static void add_caveats(struct buf *out, const struct run *run)
         buf_add_fixed(out, run->resolution_ns, 9);
     buf_putc(out, ',');
     run_flags_write(out, run);
+    buf_putc(out, ',');
+    if (run->execution.status != STATUS_UNKNOWN)
+        buf_printf(out, "%d", run->execution.status);
     buf_putc(out, '\n');
 }
 
-static void add_run(struct buf *out, const struct run *run, size_t index)
+static void add_run(struct outlet *outlet, const struct run *run, size_t index)
 {
+    struct buf *out = &outlet->pending;
     struct buf identity = {0};
     struct buf caveats = {0};
     add_identity(&identity, run, index);
@@ -119,16 +123,17 @@ static void add_run(struct buf *out, const struct run *run, size_t index)
         buf_putc(out, ',');
         csv_add_collection(out, &collection, run->naming, origin_ns);
         buf_add(out, buf_text(&caveats));
+        outlet_pass_on(outlet);
     }
     buf_free(&identity);
     buf_free(&caveats);
 }
 
-void csv_write_runs(struct buf *out, const struct run_list *runs)
+void csv_write_runs(struct outlet *out, const struct run_list *runs)
 {
-    buf_puts(out, "run,source,execution,runtime,label,pid,number,time,");
-    csv_add_collection_names(out);
-    buf_puts(out, ",generations,sampled,resolution,flags\n");
+    buf_puts(&out->pending, "run,source,execution,runtime,label,pid,number,time,");
+    csv_add_collection_names(&out->pending);
+    buf_puts(&out->pending, ",generations,sampled,resolution,flags,status\n");
     for (size_t i = 0; i < runs->count; i++)
         add_run(out, runs->items[i], i);
 }

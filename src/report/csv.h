@@ -2,10 +2,11 @@
 #ifndef GCPLOT_REPORT_CSV_H
 #define GCPLOT_REPORT_CSV_H
 
+#include "base/outlet.h"
 #include "model/dataset.h"
 
 /* A header and rows, and nothing else. A run without records leaves no trace. */
-void csv_write_runs(struct buf *out, const struct run_list *runs);
+void csv_write_runs(struct outlet *out, const struct run_list *runs);
 
 /* The parts that a recording shares with it. */
 

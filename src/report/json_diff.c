@@ -35,6 +35,12 @@ static void put_comparison(struct json_writer *writer, const struct diff *diff,
     json_put_string(writer, "new_name", diff->sides[comparison->side].name);
     json_put_number(writer, "base_runs", (double)comparison->base->runs.count);
     json_put_number(writer, "new_runs", (double)comparison->new->runs.count);
+    json_put_number(writer, "base_failed", (double)comparison->base->failed_count);
+    json_put_number(writer, "new_failed", (double)comparison->new->failed_count);
+    if (comparison->turns == TURNS_UNKNOWN)
+        json_put_string(writer, "in_turns", NULL);
+    else
+        json_put_bool(writer, "in_turns", comparison->turns == TURNS_TAKEN);
     put_differences(writer, comparison);
     const struct run *base = repeats_snapshot(comparison->base);
     const struct run *new = repeats_snapshot(comparison->new);

@@ -19,20 +19,58 @@ static const double bucket_limits_ns[] = {
 
 enum { BUCKETS = COUNT_OF(bucket_limits_ns) + 1 };
 
-/* A metric's lines must stand together, so each has a buffer that every run adds to. */
-struct families {
-    struct buf cut_off;
-    struct buf wall_is_span;
-    struct buf resolution;
-    struct buf histograms[2];                                  /* complete, partial */
-    struct buf figures[2][2][QUANTITY_COUNT][STATISTIC_COUNT]; /* the same; run, generation */
+/*
+ * A metric's lines must stand together, and their text is many times the size of the runs. So each
+ * run is analysed once into these short samples, from which the lines are written metric by metric.
+ */
+struct sample {
+    double value;
+    uint32_t run; /* its index in the report */
+    int generation;
 };
+
+struct family {
+    struct sample *samples;
+    size_t count;
+    size_t capacity;
+};
+
+enum gauge { GAUGE_STATUS, GAUGE_CUT_OFF, GAUGE_WALL_IS_SPAN, GAUGE_RESOLUTION, GAUGE_COUNT };
+
+static const struct {
+    const char *name;
+    const char *help;
+} gauges[GAUGE_COUNT] = {
+    [GAUGE_STATUS] = {"gcplot_run_exit_status",
+                      "The exit status of the command; it failed unless this is 0."},
+    [GAUGE_CUT_OFF] = {"gcplot_run_cut_off",
+                       "1 if the input is known to end before the process did."},
+    [GAUGE_WALL_IS_SPAN] = {"gcplot_run_wall_is_span",
+                            "1 if wall reaches only from the first collection to the last."},
+    [GAUGE_RESOLUTION] =
+        {"gcplot_run_resolution_seconds",
+         "The step to which the runtime rounded each pause; finer buckets mean nothing."},
+};
+
+struct families {
+    const struct run_list *runs;
+    struct strings labels; /* of each run */
+    struct family gauges[GAUGE_COUNT];
+    struct family histograms[2]; /* complete, partial; runs alone */
+    struct family figures[2][2][QUANTITY_COUNT][STATISTIC_COUNT]; /* the same; run, generation */
+};
+
+static void add_sample(struct family *family, uint32_t run, int generation, double value)
+{
+    family->samples =
+        mem_grow(family->samples, &family->capacity, family->count + 1, sizeof *family->samples);
+    family->samples[family->count++] = (struct sample){value, run, generation};
+}
 
 static void add_label(struct buf *out, const char *name, const char *value)
 {
     char *printable = utf8_printable(text_of(value));
-    buf_separate(out, ",");
-    buf_printf(out, "%s=\"", name);
+    buf_printf(out, ",%s=\"", name);
     for (const char *at = printable; *at; at++) {
         if (*at == '"' || *at == '\\')
             buf_putc(out, '\\');
@@ -52,6 +90,7 @@ static char *labels_of(const struct run *run)
         add_label(&labels, "label", run->label);
     if (run->pid != PID_NONE)
         add_label(&labels, "pid", label_printf("%" PRId64, run->pid).text);
+    buf_keep_rest(&labels, text_drop(buf_text(&labels), strlen(",")));
     return buf_take(&labels);
 }
 
@@ -60,14 +99,6 @@ static void describe(struct buf *family, const char *name, const char *type, con
 {
     buf_printf(family, "# HELP %s %s%s\n# TYPE %s %s\n", name, help,
                partial ? " Partial: from a sample, or only a lower bound." : "", name, type);
-}
-
-static void add_gauge(struct buf *family, const char *name, const char *help, const char *labels,
-                      double value)
-{
-    if (family->len == 0)
-        describe(family, name, "gauge", help, false);
-    buf_printf(family, "%s{%s} %s\n", name, labels, format_exact(value).text);
 }
 
 /* A snapshot's sizes add up over runs, but they are a state and not a count of events. */
@@ -98,41 +129,54 @@ static char *name_of(const struct figure *figure)
     return buf_take(&name);
 }
 
-static void add_figure(struct families *families, const struct figure *figure, enum naming naming,
-                       const char *labels)
+static void write_samples(struct outlet *out, const struct families *families, const char *name,
+                          struct family *family)
 {
-    struct metric metric = figure->metric;
-    bool by_generation = metric.generation != GEN_ALL;
-    struct buf *family =
-        &families->figures[figure->partial][by_generation][metric.quantity][metric.statistic];
-    char *name = name_of(figure);
-    if (family->len == 0) {
-        char *help = string_printf(
-            "%s of %s: %s.",
-            metric_name(metric_of(GEN_ALL, metric.quantity, metric.statistic), naming).text,
-            by_generation ? "one generation" : "the whole run",
-            quantity_info(metric.quantity)->meaning);
-        describe(family, name, is_counter(metric) ? "counter" : "gauge", help, figure->partial);
-        free(help);
+    for (size_t i = 0; i < family->count; i++) {
+        struct sample sample = family->samples[i];
+        buf_printf(&out->pending, "%s{%s", name, families->labels.items[sample.run]);
+        if (sample.generation != GEN_ALL)
+            add_label(
+                &out->pending, "generation",
+                generation_name(sample.generation, families->runs->items[sample.run]->naming).text);
+        buf_printf(&out->pending, "} %s\n", format_exact(sample.value).text);
+        outlet_pass_on(out);
     }
-    buf_printf(family, "%s{%s", name, labels);
-    if (by_generation)
-        add_label(family, "generation", generation_name(metric.generation, naming).text);
-    buf_printf(family, "} %s\n", format_exact(figure->value).text);
+    free(family->samples);
+}
+
+static void write_figures(struct outlet *out, struct families *families, struct figure kind)
+{
+    struct metric metric = kind.metric;
+    bool by_generation = metric.generation != GEN_ALL;
+    struct family *family =
+        &families->figures[kind.partial][by_generation][metric.quantity][metric.statistic];
+    if (family->count == 0)
+        return;
+    char *name = name_of(&kind);
+    char *help = string_printf(
+        "%s of %s: %s.",
+        metric_name(metric_of(GEN_ALL, metric.quantity, metric.statistic), NAMING_NUMBERED).text,
+        by_generation ? "one generation" : "the whole run",
+        quantity_info(metric.quantity)->meaning);
+    describe(&out->pending, name, is_counter(metric) ? "counter" : "gauge", help, kind.partial);
+    write_samples(out, families, name, family);
+    free(help);
     free(name);
 }
 
 /* Percentiles are left out: those of several runs cannot be combined, as a histogram can. */
-static void add_figures(struct families *families, struct analysis *analysis, const char *labels)
+static void add_figures(struct families *families, struct analysis *analysis, uint32_t index)
 {
     struct metric metric = METRIC_BEFORE_FIRST;
     while (metric_next(&metric, analysis->run->generation_count)) {
         if (metric.statistic >= STAT_P50 || metric.statistic == STAT_MIN)
             continue;
         struct value value = analysis_value(analysis, metric);
-        struct figure figure = {.metric = metric, .value = value.number, .partial = value.partial};
         if (value.known)
-            add_figure(families, &figure, analysis->run->naming, labels);
+            add_sample(&families->figures[value.partial][metric.generation != GEN_ALL]
+                                         [metric.quantity][metric.statistic],
+                       index, metric.generation, value.number);
     }
 }
 
@@ -184,74 +228,76 @@ static void add_histogram(struct buf *family, const char *name, const char *labe
     buf_printf(family, "%s_count{%s} %" PRIu64 "\n", name, labels, counts->count);
 }
 
-static void add_histograms(struct families *families, struct analysis *analysis, const char *labels)
+static void write_histograms(struct outlet *out, struct families *families, bool partial)
 {
-    const struct run *run = analysis->run;
-    const struct summary *pauses = analysis_summary(analysis, Q_PAUSE, GEN_ALL, DEPTH_SUMS);
-    if (!pauses)
-        return;
-    bool partial = run->sampled || pauses->count < run->records.count;
-    struct buf *family = &families->histograms[partial];
+    struct family *family = &families->histograms[partial];
     const char *name = partial ? "gcplot_partial_pause_seconds" : "gcplot_pause_seconds";
-    if (family->len == 0)
-        describe(family, name, "histogram", "Pauses of the collections that were listed.", partial);
-    struct pause_counts counts[GENERATIONS_MAX + 1] = {0};
-    int last = known_generations(run);
-    count_pauses(run, counts);
-    for (int group = 0; group < last + (counts[last].count > 0); group++) {
-        char *all_labels =
-            string_printf("%s,generation=\"%s\"", labels,
-                          group < last ? generation_name(group, run->naming).text : "unknown");
-        add_histogram(family, name, all_labels, &counts[group]);
-        free(all_labels);
+    if (family->count)
+        describe(&out->pending, name, "histogram", "Pauses of the collections that were listed.",
+                 partial);
+    for (size_t i = 0; i < family->count; i++) {
+        const struct run *run = families->runs->items[family->samples[i].run];
+        struct pause_counts counts[GENERATIONS_MAX + 1] = {0};
+        int last = known_generations(run);
+        count_pauses(run, counts);
+        for (int group = 0; group < last + (counts[last].count > 0); group++) {
+            char *labels = string_printf(
+                "%s,generation=\"%s\"", families->labels.items[family->samples[i].run],
+                group < last ? generation_name(group, run->naming).text : "unknown");
+            add_histogram(&out->pending, name, labels, &counts[group]);
+            free(labels);
+        }
+        outlet_pass_on(out);
     }
-    if (run->resolution_ns) {
-        add_gauge(&families->resolution, "gcplot_run_resolution_seconds",
-                  "The step to which the runtime rounded each pause; finer buckets mean nothing.",
-                  labels, (double)run->resolution_ns / 1e9);
-    }
+    free(family->samples);
 }
 
-static void add_run(struct families *families, const struct run *run)
+static void add_run(struct families *families, uint32_t index)
 {
+    const struct run *run = families->runs->items[index];
     struct analysis analysis;
-    char *labels = labels_of(run);
     analysis_init(&analysis, run);
-    add_gauge(&families->cut_off, "gcplot_run_cut_off",
-              "1 if the input is known to end before the process did.", labels, run->cut_off);
-    if (analysis_value(&analysis, metric_plain(Q_WALL)).known) {
-        add_gauge(&families->wall_is_span, "gcplot_run_wall_is_span",
-                  "1 if wall reaches only from the first collection to the last.", labels,
-                  analysis_wall_is_span(&analysis));
-    }
-    add_histograms(families, &analysis, labels);
-    add_figures(families, &analysis, labels);
+    strings_push(&families->labels, labels_of(run));
+    if (run->execution.status != STATUS_UNKNOWN)
+        add_sample(&families->gauges[GAUGE_STATUS], index, GEN_ALL, run->execution.status);
+    add_sample(&families->gauges[GAUGE_CUT_OFF], index, GEN_ALL, run->cut_off);
+    if (analysis_value(&analysis, metric_plain(Q_WALL)).known)
+        add_sample(&families->gauges[GAUGE_WALL_IS_SPAN], index, GEN_ALL,
+                   analysis_wall_is_span(&analysis));
+    const struct summary *pauses = analysis_summary(&analysis, Q_PAUSE, GEN_ALL, DEPTH_SUMS);
+    if (pauses)
+        add_sample(&families->histograms[run->sampled || run->has_loss ||
+                                         pauses->count < run->records.count],
+                   index, GEN_ALL, 0);
+    if (pauses && run->resolution_ns)
+        add_sample(&families->gauges[GAUGE_RESOLUTION], index, GEN_ALL,
+                   (double)run->resolution_ns / 1e9);
+    add_figures(families, &analysis, index);
     analysis_free(&analysis);
-    free(labels);
 }
 
-static void flush(struct buf *out, struct buf *families, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        buf_add(out, buf_text(&families[i]));
-        buf_free(&families[i]);
-    }
-}
-
-void prometheus_write_report(struct buf *out, const struct report *report)
+void prometheus_write_report(struct outlet *out, const struct report *report)
 {
     struct families *families = mem_zeroed(1, sizeof *families);
-    for (size_t i = 0; i < report->runs->count; i++)
-        add_run(families, report->runs->items[i]);
-    flush(out, &families->cut_off, 1);
-    flush(out, &families->wall_is_span, 1);
-    flush(out, &families->resolution, 1);
+    families->runs = report->runs;
+    for (uint32_t i = 0; i < report->runs->count; i++)
+        add_run(families, i);
+    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++) {
+        if (families->gauges[gauge].count)
+            describe(&out->pending, gauges[gauge].name, "gauge", gauges[gauge].help, false);
+        write_samples(out, families, gauges[gauge].name, &families->gauges[gauge]);
+    }
     for (int partial = 0; partial < 2; partial++) {
-        flush(out, &families->histograms[partial], 1);
-        for (int scope = 0; scope < 2; scope++) {
-            for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-                flush(out, families->figures[partial][scope][quantity], STATISTIC_COUNT);
+        write_histograms(out, families, partial);
+        for (int generation = GEN_ALL; generation <= 0; generation++) {
+            for (int each = 0; each < QUANTITY_COUNT * STATISTIC_COUNT; each++) {
+                struct metric metric =
+                    metric_of(generation, (enum quantity)(each / STATISTIC_COUNT),
+                              (enum statistic)(each % STATISTIC_COUNT));
+                write_figures(out, families, (struct figure){.metric = metric, .partial = partial});
+            }
         }
     }
+    strings_free(&families->labels);
     free(families);
 }

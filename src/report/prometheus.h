@@ -4,6 +4,6 @@
 
 #include "report/report.h"
 
-void prometheus_write_report(struct buf *out, const struct report *report);
+void prometheus_write_report(struct outlet *out, const struct report *report);
 
 #endif

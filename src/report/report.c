@@ -25,42 +25,42 @@ static void report_page(const struct report *report, struct page *page)
     present_legend(page);
 }
 
-static void write_text(struct buf *out, const struct report *report)
+static void write_text(struct outlet *out, const struct report *report)
 {
     struct page page = {0};
     struct grid grid;
     report_page(report, &page);
     layout_page(&page, report_layout(report->look.width, report->look.charset), &grid, NULL);
-    grid_write_text(out, &grid, report->look.colouring);
+    grid_write_text(&out->pending, &grid, report->look.colouring);
     grid_free(&grid);
     page_free(&page);
 }
 
-static void write_markdown(struct buf *out, const struct report *report)
+static void write_markdown(struct outlet *out, const struct report *report)
 {
     struct page page = {0};
     report_page(report, &page);
-    markdown_write_page(out, &page, report->look);
+    markdown_write_page(&out->pending, &page, report->look);
     page_free(&page);
 }
 
-static void write_svg(struct buf *out, const struct report *report)
+static void write_svg(struct outlet *out, const struct report *report)
 {
     struct page page = {0};
     report_page(report, &page);
-    figure_write_page(out, &page);
+    figure_write_page(&out->pending, &page);
     page_free(&page);
 }
 
-static void write_html(struct buf *out, const struct report *report)
+static void write_html(struct outlet *out, const struct report *report)
 {
     struct page page = {0};
     report_page(report, &page);
-    html_write_page(out, &page);
+    html_write_page(&out->pending, &page);
     page_free(&page);
 }
 
-static void write_csv(struct buf *out, const struct report *report)
+static void write_csv(struct outlet *out, const struct report *report)
 {
     csv_write_runs(out, report->runs);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/budget/budget.h"
 #include "analysis/compare/compare.h"
+#include "base/outlet.h"
 #include "plot/write_text.h"
 #include "present/heap.h"
 
@@ -28,7 +29,7 @@ struct output_format {
     const char *extensions[3]; /* that choose it with -o alone */
     bool needs_records;        /* it shows nothing of a run that has totals alone */
     bool shows_comparisons;
-    void (*write)(struct buf *out, const struct report *report);
+    void (*write)(struct outlet *out, const struct report *report);
 };
 
 /* Ends with one that has no name. The first is text. */

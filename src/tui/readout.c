@@ -83,9 +83,9 @@ void readout_draw(const struct session *session, struct canvas canvas)
         draw_fields(session, canvas);
 }
 
-static bool lies_among(const struct mark *mark, struct rows rows)
+static bool lies_among(struct mark mark, struct rows rows)
 {
-    return mark->row >= rows.first && mark->row <= rows.first + rows.count;
+    return mark.row >= rows.first && mark.row <= rows.first + rows.count;
 }
 
 /* Of more than fit, those from just before the cursor on. */
@@ -93,16 +93,16 @@ static void draw_marks(const struct session *session, struct rows rows, struct c
 {
     const struct run *run = session->run;
     size_t left = 0;
-    for (size_t i = 0; i < run->mark_count; i++)
-        left += lies_among(&run->marks[i], rows);
+    for (size_t i = 0; i < run_mark_count(run); i++)
+        left += lies_among(run_mark(run, i), rows);
     int y = 0;
-    for (size_t i = 0; i < run->mark_count && y < MARKS_SHOWN; i++) {
-        const struct mark *mark = &run->marks[i];
-        if (!lies_among(mark, rows) || (left-- > MARKS_SHOWN && mark->row < session->cursor))
+    for (size_t i = 0; i < run_mark_count(run) && y < MARKS_SHOWN; i++) {
+        struct mark mark = run_mark(run, i);
+        if (!lies_among(mark, rows) || (left-- > MARKS_SHOWN && mark.row < session->cursor))
             continue;
-        struct label place = label_printf("after #%zu", run->rows_skipped + mark->row);
+        struct label place = label_printf("after #%zu", run->rows_skipped + mark.row);
         int x = canvas_text(canvas, 0, y, place.text, INK_FAINT);
-        canvas_text(canvas, x + 2, y++, mark->text, INK_PLAIN);
+        canvas_text(canvas, x + 2, y++, mark.text, INK_PLAIN);
     }
 }
 

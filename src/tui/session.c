@@ -80,7 +80,8 @@ static const struct run *leading_run(const struct run_list *runs, bool prefer_la
     struct run_list candidates = {0};
     struct run_list heaviest = {0};
     for (size_t i = 0; i < runs->count; i++) {
-        if (!prefer_latest || runs->items[i]->execution == runs->items[runs->count - 1]->execution)
+        if (!prefer_latest ||
+            runs->items[i]->execution.number == runs->items[runs->count - 1]->execution.number)
             run_list_push(&candidates, runs->items[i]);
     }
     runs_by_weight(&candidates, 1, &heaviest);

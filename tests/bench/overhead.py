@@ -12,10 +12,8 @@ from pathlib import Path
 from tools import ENVIRONMENT, GCPLOT, HERE, Command, find, output_of
 
 TURN_S = 0.04
-WITHOUT_PROBE = ["sh", "-c", 'rm "${PYTHONPATH%%:*}/probe.so" && exec "$@"', "sh"]
 VARIANTS = {"record": ["--"],
-            "record --no-object-counts": ["--no-object-counts", "--"],
-            "record, with the fallback": ["--", *WITHOUT_PROBE]}
+            "record --no-object-counts": ["--no-object-counts", "--"]}
 
 
 @dataclass

@@ -16,7 +16,8 @@ def prose(*args, status=0):
 
 def test_the_headline_puts_the_price_beside_the_gain():
     assert re.match(r"A1m-\* \(5 runs\) → A64m-\* \(5 runs\) · GHC "
-                    r"GC time down 92%, heap up 14 times; wall time down \d+%\.", prose(*TUNING))
+                    r"GC time down 92%, heap up 14 times; wall time down \d+%, "
+                    r"CPU time down \d+%\.", prose(*TUNING))
 
 
 @pytest.mark.parametrize("new, words", [

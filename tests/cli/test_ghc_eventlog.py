@@ -57,7 +57,9 @@ def test_agrees_with_the_runtime(name):
 
 def test_label_and_nursery():
     run = only_run(GHC / "sync.eventlog")
-    assert run["label"] == "./load-thr sync 40 +RTS -N2"
+    assert run["label"] == "./load-thr +RTS -N2"
+    whole = only_run(GHC / "sync.eventlog", "--keep-arguments")
+    assert whole["label"] == "./load-thr sync 40 +RTS -N2"
     assert run["metrics"]["nursery"] == 2 << 20
 
 
@@ -100,7 +102,7 @@ def test_environment_is_never_shown():
     data = log(block(0, collection(1, 2)),
                block(NO_CAPABILITY, event(ARGS, 0, b"\0\0\0\0./a\0b\0"),
                      event(ENVIRONMENT, 0, b"\0\0\0\0KEY=value\0")))
-    assert only_run(stdin=data)["label"] == "./a b"
+    assert only_run("--keep-arguments", stdin=data)["label"] == "./a b"
 
 
 @pytest.mark.parametrize("end", [b"", collection(5, 6)[:-3], event(77, 5) + collection(5, 6),

@@ -135,7 +135,7 @@ def test_nonmoving_keys():
     ("642648862277", None),
 ])
 def test_label(command, label):
-    assert only_run(stdin=f"{command}\n{LIST}")["label"] == label
+    assert only_run("--keep-arguments", stdin=f"{command}\n{LIST}")["label"] == label
 
 
 def test_oneline():

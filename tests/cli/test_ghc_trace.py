@@ -22,7 +22,7 @@ def row(end, generation, live=500, pause="0.002"):
 def test_rows_and_summary_are_one_run():
     run = only_run(stdin=TRACE)
     assert run["formats"] == ["ghc-trace", "ghc-summary"]
-    assert run["label"].startswith("./load leak 2000000")
+    assert run["label"].startswith("./load")
     assert not run["cut_off"] and run["metrics"]["collections"] == len(ROWS)
     assert run["metrics"]["gen1.pause.p50"] == sorted(column(4, 1))[4]
 

@@ -37,7 +37,7 @@ def test_megabyte_is_decided_for_the_whole_run(log, megabyte):
     (LINE + "Heap stats: heap_size 28.25 MB, heap_target 49.75 MB\n, Fragmentation 0.961") * 2])
 def test_heap_belongs_to_the_latest_collection(log):
     run = only_run(stdin=log)
-    assert run["metrics"]["collections"] == 2 and not run["partial"]
+    assert run["metrics"]["collections"] == 2 and run["partial"] == ["heap.max"]
     assert run["metrics"]["heap.max"] == 28.25 * MIB
     assert run["metrics"]["heap_target.min"] == 49.75 * MIB
 

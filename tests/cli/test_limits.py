@@ -13,7 +13,7 @@ MIB = 2**20
 JULIA_LINE = "GC: pause 2.00ms. collected 1.000000MB. incr \n"
 
 
-def capped(data, memory_mib=256, cpu_s=10):
+def capped(data, *options, memory_mib=256, cpu_s=10, output=subprocess.PIPE):
     """The JSON report. CPU time, unlike wall time, does not depend on what else is running."""
     instrumented = is_instrumented()
 
@@ -22,7 +22,8 @@ def capped(data, memory_mib=256, cpu_s=10):
         if not instrumented:
             resource.setrlimit(resource.RLIMIT_AS, (memory_mib * MIB,) * 2)
 
-    done = subprocess.run([GCPLOT, "--format", "json", "-"], capture_output=True,
+    done = subprocess.run([GCPLOT, "--format", "json", *options, "-"], stdout=output,
+                          stderr=subprocess.PIPE,
                           input=data.encode() if isinstance(data, str) else data,
                           env=environment(), preexec_fn=set_caps)
     assert done.returncode in (0, 2) and b"out of memory" not in done.stderr, done.stderr
@@ -107,3 +108,50 @@ AWKWARD = {
 def test_awkward_shapes_stay_within_the_caps(shape):
     status, report, _ = capped(AWKWARD[shape]())
     assert status == 0 and report.endswith(b"}\n")
+
+
+@pytest.mark.parametrize("start", [
+    '{"schema": 1, "runs": [{"label": "', '{"schema": 1, "runs": [{"', Graph().text()[:-1] + ',"x":"',
+    Graph().text().split('"strings"')[0] + '"strings":["', '{"metadata": {}, "logcatMessages": [{"message": "'],
+    ids=["value", "key", "skipped", "snapshot", "studio"])
+@pytest.mark.parametrize("filling", [b"x", b"\\n"])
+def test_endless_json_string_is_refused_in_little_memory(start, filling):
+    packed = gzip.compress(start.encode()) + gzip.compress(filling * (MIB // len(filling))) * 1500
+    status, _, messages = capped(packed, memory_mib=100)
+    assert status == 2 and "which is the limit" in messages
+
+
+def test_a_snapshot_may_hold_a_longer_string_than_is_kept():
+    head, tail = Graph().text().split('"strings"')
+    long = '"' + "ab\\u00e9\\n" * (3 * MIB) + '"]'
+    status, report, _ = capped(head + '"strings"' + tail.replace("]", "," + long, 1), memory_mib=100)
+    assert status == 0 and json.loads(report)["runs"][0]["metrics"]["snapshot.nodes"] > 0
+
+
+def test_marks_are_shared_among_the_runs_that_they_fall_in():
+    def lines(second):
+        return "".join(f"2026-01-01T10:00:{second:02}Z host app[{pid}]: {JULIA_LINE}"
+                       for pid in range(1, 2001))
+
+    marks = "".join(f"2026-01-01T10:00:10.{n:04}Z host deploy[9999]: step {n}\n"
+                    for n in range(10000))
+    log = lines(0) + marks + lines(20)
+    for options in ([], ["--merge"], ["--from", "0s"]):
+        _, report, _ = capped(log, "--mark", "step", "--format", "text", *options, memory_mib=64)
+        assert b"Marks (10,000 in all)" in report
+
+
+@pytest.mark.skipif(is_instrumented(), reason="takes minutes under the sanitizers")
+@pytest.mark.parametrize("name, to_file", [("prometheus", False), ("prometheus", True),
+                                           ("json", False)])
+def test_outputs_are_written_as_a_stream(tmp_path, name, to_file):
+    rows = stats_csv([(pid % 3, 0.01, pid) for pid in range(1, 50001)], "pid")
+    path = tmp_path / "out"
+    with open(tmp_path / "stdout", "w") as stdout:
+        capped(rows, "--format", name, *(["-o", path] if to_file else []), memory_mib=200,
+               cpu_s=60, output=stdout)
+    written = path if to_file else tmp_path / "stdout"
+    with written.open("rb") as file:
+        file.seek(-2000, 2)
+        assert b"50000" in file.read() and file.tell() > 50 * MIB
+    written.unlink()

@@ -184,3 +184,18 @@ def test_a_summary_goes_to_its_own_process_past_the_rows_of_another(tmp_path):
 def test_a_threshold_is_for_python_alone(tmp_path, build):
     done = record(tmp_path, build(), 1, 0, options=["--gc-threshold", 5], status=2)
     assert done.stdout == "" and "is for Python" in done.stderr
+
+
+def test_peak_memory_and_cpu_time_are_the_kernels(tmp_path, build):
+    record(tmp_path, build(), 3, 0)
+    (run,) = saved_runs(tmp_path)
+    assert 0.5 < run["metrics"]["rss.max"] / run["metrics"]["heap.max"] < 10
+    assert run["metrics"]["gc_cpu.total"] <= run["metrics"]["cpu"] <= 2 * run["metrics"]["wall"]
+
+
+@pytest.mark.parametrize("hiding", ["GHCRTS= {} sleep 0.3", "{} sleep 0.3 2>/dev/null"])
+def test_a_haskell_child_that_was_not_heard_is_a_loss(tmp_path, build, hiding):
+    script = f"{build()} 3 0; {hiding.format(build(name='Spawn'))}; true"
+    done = record(tmp_path, "sh", "-c", script, options=["--runtime", "ghc"])
+    assert [run["has_loss"] for run in saved_runs(tmp_path)] == [False, True]
+    assert "Spawn (pid" in done.stderr and "was not recorded" in done.stderr

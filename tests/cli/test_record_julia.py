@@ -19,7 +19,8 @@ println(ARGS, getpid()); exit(3)
     assert (done.stdout, done.own_stderr) == (f'["-p"]{run["pid"]}\n', "one line\n")
     starts = [float(row["elapsed"]) for row in saved_rows(tmp_path)]
     assert starts[-1] - starts[0] >= 0.9 and starts[-1] < run["metrics"]["wall"]
-    assert (run["runtime"], run["partial"]) == ("julia", []) and run["metrics"]["gc_share"] > 0
+    assert (run["runtime"], run["partial"]) == ("julia", ["heap.max"])
+    assert run["metrics"]["gc_share"] > 0
 
 
 def test_workers_are_further_runs(tmp_path):
@@ -36,3 +37,11 @@ def test_a_log_that_was_redirected_makes_a_sample(tmp_path):
            "GC.gc(false); redirect_stderr(() -> foreach(_ -> GC.gc(false), 1:5), devnull)")
     (run,) = saved_runs(tmp_path)
     assert run["metrics"]["collections"] >= 6 and "pause.max" in run["partial"]
+
+
+def test_a_peak_between_collections_is_seen_and_another_julia_is_a_loss(tmp_path):
+    record(tmp_path, "julia", "-e",
+           "ones(UInt8, 900 << 20); GC.gc(); run(`$(Base.julia_cmd()) -e 'sleep(0.3)'`)")
+    main, other = saved_runs(tmp_path)
+    assert main["metrics"]["rss.max"] > 900 << 20 and main["metrics"]["cpu"] > 0
+    assert main["label"] == "julia -e" and other["has_loss"]

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from harness import GCPLOT, environment, gcplot
+from harness import GCPLOT, environment, gcplot, runs
 from recording import (CYCLES, PYTHON, REPORT, SAVED, VERSION, python, record, recording,
                        saved_rows, saved_runs, wait_until)
 
@@ -44,9 +44,12 @@ def test_a_threshold_is_applied(tmp_path):
     assert done.stdout == "(50000, 20)\n"
 
 
-def test_a_threshold_that_the_program_replaces_is_pointed_out(tmp_path):
-    record(tmp_path, *python("gc.set_threshold(5)"), options=["--gc-threshold", "9000"])
-    assert "replaced --gc-threshold" in saved_runs(tmp_path)[0]["warnings"][0]
+@pytest.mark.parametrize("ending, status", [
+    ("", 0), ("os._exit(0)", 0), ("cycles(10); os.kill(os.getpid(), 9)", 137)])
+def test_a_threshold_that_the_program_replaces_is_pointed_out(tmp_path, ending, status):
+    record(tmp_path, *python(f"gc.set_threshold(500000); {ending}"), status=status,
+           options=["--gc-threshold", "9000"])
+    assert "replaced --gc-threshold with 500000" in saved_runs(tmp_path)[0]["warnings"][0]
 
 
 @pytest.mark.parametrize("threshold", ["", "x", "1,", "1,2,3,4", "-1", "9999999999"])
@@ -69,11 +72,11 @@ if __name__ == "__main__":
     print(os.getpid(), child.pid, time.monotonic() - began)
 """)
     parent, child, until_joined = record(tmp_path, PYTHON, "main.py").stdout.split()
-    runs = {run["pid"]: run for run in saved_runs(tmp_path)}
-    assert runs[int(child)]["metrics"]["collected.total"] > 45000
-    assert runs[int(parent)]["metrics"]["collected.total"] < 5000
-    assert runs[int(child)]["metrics"]["wall"] < float(until_joined) - 0.3
-    assert all(run["execution"] == 0 and not run["warnings"] for run in runs.values())
+    found = {run["pid"]: run for run in saved_runs(tmp_path)}
+    assert found[int(child)]["metrics"]["collected.total"] > 45000
+    assert found[int(parent)]["metrics"]["collected.total"] < 5000
+    assert found[int(child)]["metrics"]["wall"] < float(until_joined) - 0.3
+    assert all(run["execution"] == 0 and not run["warnings"] for run in found.values())
 
 
 def test_exec_continues_the_run(tmp_path):
@@ -100,7 +103,7 @@ def test_a_script_and_a_virtual_environment_are_seen_through(tmp_path):
     script.chmod(0o755)
     record(tmp_path, "./run.sh", tmp_path / "venv/bin/python")
     first, second = saved_runs(tmp_path)
-    assert first["label"].endswith("-c pass") and second["metrics"]["gen2.collections"] == 1
+    assert first["label"].endswith("python -c") and second["metrics"]["gen2.collections"] == 1
 
 
 def test_the_programs_own_path_and_sitecustomize_are_kept(tmp_path):
@@ -250,10 +253,42 @@ def test_a_failing_status_is_told_wherever_the_recording_is_used(tmp_path):
     assert "ended with status 3" in gcplot("diff", SAVED, SAVED, cwd=tmp_path).stderr
 
 
-def test_diff_says_that_the_wall_of_several_processes_is_a_sum(tmp_path):
-    record(tmp_path, *python("cycles(5000)"))
-    (tmp_path / SAVED).rename(tmp_path / "alone")
-    record(tmp_path, *python("child = os.fork(); cycles(50000); child and os.wait()"))
-    done = gcplot("diff", "--width", 200, "alone", SAVED, cwd=tmp_path)
-    assert "summed process time" in done.stdout and "wall time" not in done.stdout
-    assert "wall adds up the processes" in done.stderr
+def test_diff_compares_the_time_that_the_command_took_and_not_a_sum(tmp_path):
+    began = time.monotonic()
+    record(tmp_path, *python("child = os.fork(); cycles(5000); time.sleep(1); child and os.wait()"))
+    took_s = time.monotonic() - began
+    done = gcplot("diff", "--format", "json", SAVED, SAVED, cwd=tmp_path)
+    assert 1 < json.loads(done.stdout)["comparisons"][0]["metrics"]["wall"]["new"] < took_s
+    assert sum(run["metrics"]["wall"] for run in saved_runs(tmp_path)) > 2 and done.stderr == ""
+
+
+def test_the_recording_before_is_kept_and_failed_attempts_do_not_push_it_out(tmp_path):
+    def attempt(name, status=0):
+        record(tmp_path, *python(f"sys.exit({status})"), options=["--name", name], status=status)
+
+    def names():
+        return {path.name: runs(path)[0]["label"] for path in tmp_path.glob(SAVED + "*")}
+
+    attempt("first")
+    attempt("good")
+    assert names() == {SAVED: "good", SAVED + ".old": "first"}
+    for name in ("typo 1", "typo 2", "typo 3"):
+        attempt(name, status=1)
+    assert names() == {SAVED: "typo 3", SAVED + ".failed": "typo 2", SAVED + ".old": "good"}
+    attempt("mended")
+    assert names() == {SAVED: "mended", SAVED + ".failed": "typo 3", SAVED + ".old": "good"}
+
+
+def test_another_file_in_the_place_of_the_old_recording_is_left_alone(tmp_path):
+    record(tmp_path, *python(""))
+    (tmp_path / (SAVED + ".old")).write_text("my notes\n")
+    done = record(tmp_path, *python("print('ran')"), status=2)
+    assert done.stdout == "" and (tmp_path / (SAVED + ".old")).read_text() == "my notes\n"
+
+
+def test_a_recording_behind_a_link_stays_behind_it(tmp_path):
+    (tmp_path / SAVED).symlink_to("real")
+    for name in ("first", "second"):
+        record(tmp_path, *python(""), options=["--name", name])
+    assert (tmp_path / SAVED).is_symlink() and saved_runs(tmp_path)[0]["label"] == "second"
+    assert runs(tmp_path / "real.old")[0]["label"] == "first"

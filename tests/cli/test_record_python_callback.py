@@ -1,4 +1,4 @@
-"""What the callback inside Python measures and withstands: the probe, and its fallback alike."""
+"""What the callback inside Python measures and withstands."""
 import json
 import os
 import re
@@ -6,19 +6,12 @@ import subprocess
 
 import pytest
 
-import recording
 from harness import GCPLOT, environment, runs
-from recording import CYCLES, HAS_GIL, PYTHON, VERSION, python, saved_rows, saved_runs, wait_until
+from recording import (CYCLES, HAS_GIL, PYTHON, VERSION, python, record, saved_rows, saved_runs,
+                       wait_until)
 
-WITHOUT_PROBE = ["sh", "-c", 'rm "${PYTHONPATH%%:*}/probe.so" && exec "$@"', "sh"]
 IS_INCREMENTAL = [3, 14] <= VERSION < [3, 14, 5] and HAS_GIL
-HAS_KNOWN_LAYOUT = [3, 8] <= VERSION < [3, 15] and HAS_GIL and not IS_INCREMENTAL
-
-
-@pytest.fixture(params=[[], WITHOUT_PROBE], ids=["probe", "fallback"])
-def record(request):
-    return lambda folder, *command, **more: recording.record(folder, *request.param, *command,
-                                                             **more)
+HAS_KNOWN_LAYOUT = [3, 8] <= VERSION and HAS_GIL and not IS_INCREMENTAL
 
 
 def partial_of(run):
@@ -27,14 +20,18 @@ def partial_of(run):
     return [name for name in run["partial"] if not re.search(untold, name)]
 
 
-def test_the_probe_is_used_where_it_can_be_loaded(tmp_path):
-    command = python("print(gc.callbacks)")
-    assert "gcplot_probe" in recording.record(tmp_path, *command).stdout
-    assert "gcplot_probe" not in recording.record(tmp_path, *WITHOUT_PROBE, *command).stdout
+@pytest.mark.skipif(subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0,
+                    reason="needs a mount namespace")
+def test_the_probe_loads_from_a_temporary_folder_that_is_mounted_noexec(tmp_path):
+    (tmp_path / "tmp").mkdir()
+    subprocess.run(["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o noexec none tmp && exec "$@"',
+                    "sh", GCPLOT, "record", "--", *python("cycles(50000)")],
+                   cwd=tmp_path, env=environment(TMPDIR="tmp"), capture_output=True, check=True)
+    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
 
 
 @pytest.mark.skipif(IS_INCREMENTAL, reason="gc.get_stats() leaves out steps that only mark")
-def test_counts_are_the_interpreters_own_and_leave_out_the_exit(record, tmp_path):
+def test_counts_are_the_interpreters_own_and_leave_out_the_exit(tmp_path):
     done = record(tmp_path, *python("""
 import json
 gc.disable()
@@ -61,9 +58,8 @@ gc.enable()
 
 
 @pytest.mark.skipif(not HAS_KNOWN_LAYOUT, reason="the probe does not count them itself")
-@pytest.mark.parametrize("wrapper, slack", [([], 0), (WITHOUT_PROBE, 10)])
-def test_examined_is_what_the_collector_says_that_it_holds(tmp_path, wrapper, slack):
-    done = recording.record(tmp_path, *wrapper, *python("""
+def test_examined_is_what_the_collector_says_that_it_holds(tmp_path):
+    done = record(tmp_path, *python("""
 gc.disable()
 gc.set_debug(gc.DEBUG_STATS)
 kept = []
@@ -78,19 +74,19 @@ gc.set_debug(0)
     told = re.findall(r"generation (\d)...\ngc: objects in each generation: (.*)", done.stderr)
     expected = [sum(map(int, sizes.split()[:int(generation) + 1])) for generation, sizes in told]
     found = [int(row["examined"]) for row in saved_rows(tmp_path)][-24:]
-    assert len(expected) == 24 and found == pytest.approx(expected, abs=slack)
+    assert len(expected) == 24 and found == expected
 
 
 @pytest.mark.skipif(not HAS_KNOWN_LAYOUT, reason="objects are listed there")
 def test_the_probe_counts_objects_without_listing_them(tmp_path):
-    done = recording.record(tmp_path, *python("""
+    done = record(tmp_path, *python("""
 sys.addaudithook(lambda event, _: event == "gc.get_objects" and print(event))
 cycles(10000)
 """))
     assert done.stdout == "" and saved_runs(tmp_path)[0]["metrics"]["examined.total"] > 8000
 
 
-def test_collections_leave_no_objects_or_descriptors_behind(record, tmp_path):
+def test_collections_leave_no_objects_or_descriptors_behind(tmp_path):
     done = record(tmp_path, *python("""
 def held():
     for count in range(3000):
@@ -103,19 +99,19 @@ print(after[0] - before[0], after[1] - before[1])
     assert blocks < 100 and descriptors == 0
 
 
-def test_object_counts_can_be_left_out(record, tmp_path):
+def test_object_counts_can_be_left_out(tmp_path):
     record(tmp_path, *python("cycles(10000)"), options=["--no-object-counts"])
     metrics = saved_runs(tmp_path)[0]["metrics"]
     assert "examined.total" not in metrics and metrics["collected.total"] > 0
 
 
-def test_closed_descriptors_are_not_written_to(record, tmp_path):
+def test_closed_descriptors_are_not_written_to(tmp_path):
     record(tmp_path, *python("os.closerange(3, 1024); own = open('own', 'w'); cycles(50000)"))
     assert (tmp_path / "own").read_text() == ""
     assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
 
 
-def test_descriptors_that_the_program_took_over_are_left_alone(record, tmp_path):
+def test_descriptors_that_the_program_took_over_are_left_alone(tmp_path):
     (tmp_path / "own").write_text("1 1 1 1 1 1 1\n")
     record(tmp_path, *python("""
 own = os.open("own", os.O_RDWR)
@@ -132,30 +128,30 @@ cycles(50000)
                                     "os.dup2(201, 200)", "os.dup2(200, 201)"])
 def test_the_probe_opens_again_what_it_has_lost(tmp_path, change):
     (tmp_path / "own").write_text("900000 900000 1 1 0 1 0\n")
-    recording.record(tmp_path,
-                     *python(f"own = os.open('own', 0); cycles(5000); {change}; cycles(50000)"))
+    record(tmp_path,
+           *python(f"own = os.open('own', 0); cycles(5000); {change}; cycles(50000)"))
     assert all(1e6 < int(row["heap"]) < 1e8 for row in saved_rows(tmp_path))
     (run,) = saved_runs(tmp_path)
     assert partial_of(run) == [] and run["metrics"]["collected.total"] > 50000
 
 
 def test_nested_recordings_do_not_take_each_others_descriptors(tmp_path):
-    recording.record(tmp_path, GCPLOT, "record", "--save", "inner", "--",
-                     *python("os.closerange(3, 1024); cycles(50000)"),
-                     options=["--runtime", "cpython"])
+    record(tmp_path, GCPLOT, "record", "--save", "inner", "--",
+           *python("os.closerange(3, 1024); cycles(50000)"),
+           options=["--runtime", "cpython"])
     (outer,), (inner,) = saved_runs(tmp_path), runs(tmp_path / "inner")
     assert partial_of(outer) == partial_of(inner) == []
     assert outer["metrics"]["collected.total"] > 45000 < inner["metrics"]["collected.total"]
 
 
-def test_a_low_limit_on_descriptors_loses_nothing(record, tmp_path):
+def test_a_low_limit_on_descriptors_loses_nothing(tmp_path):
     record(tmp_path, "sh", "-c", 'ulimit -n 20 && exec "$@"', "sh", *python("cycles(50000)"))
     (run,) = saved_runs(tmp_path)
     assert partial_of(run) == [] and run["metrics"]["collected.total"] > 45000
 
 
 def test_memory_that_cannot_be_read_is_absent(tmp_path):
-    recording.record(tmp_path, *python("""
+    record(tmp_path, *python("""
 import resource
 cycles(5000)
 os.close(201)
@@ -164,7 +160,7 @@ cycles(5000)
 """))
     heaps = [row["heap"] for row in saved_rows(tmp_path)]
     assert 1e6 < int(heaps[0]) < 1e8 and heaps[-1] == ""
-    assert "heap.max" in saved_runs(tmp_path)[0]["partial"]
+    assert "heap.mean" in saved_runs(tmp_path)[0]["partial"]
 
 
 @pytest.mark.parametrize("ending, status", [("true", 0), ("kill -9 $PPID", -9)])
@@ -182,9 +178,9 @@ open("answer", "w").write(str(sizes[-1] - sizes[300]))
 """)
     os.mkfifo(tmp_path / "release")
     try:
-        recording.record(tmp_path, "sh", "-c", f"{PYTHON} daemon.py >/dev/null 2>&1 & "
-                         f"until [ -e started ]; do sleep 0.1; done; {ending}",
-                         status=status, env={"TMPDIR": str(tmp_path)})
+        record(tmp_path, "sh", "-c", f"{PYTHON} daemon.py >/dev/null 2>&1 & "
+               f"until [ -e started ]; do sleep 0.1; done; {ending}",
+               status=status, env={"TMPDIR": str(tmp_path)})
     finally:
         (tmp_path / "release").write_text("")
     wait_until(lambda: (tmp_path / "answer").exists() and (tmp_path / "answer").read_text())
@@ -192,7 +188,7 @@ open("answer", "w").write(str(sizes[-1] - sizes[300]))
 
 
 @pytest.mark.skipif(VERSION < [3, 8], reason="only C code can make them")
-def test_subinterpreters_are_counted_once(record, tmp_path):
+def test_subinterpreters_are_counted_once(tmp_path):
     record(tmp_path, *python(f"""
 interpreters = __import__("_interpreters" if sys.version_info >= (3, 13) else "_xxsubinterpreters")
 for _ in range(3):
@@ -208,7 +204,7 @@ gc.collect()
         assert run["metrics"]["collected.total"] == pytest.approx(150000, rel=0.02)
 
 
-def test_a_forked_child_reports_its_own_memory(record, tmp_path):
+def test_a_forked_child_reports_its_own_memory(tmp_path):
     record(tmp_path, *python("""
 if os.fork() == 0:
     ballast = b"x" * 100_000_000
@@ -221,8 +217,8 @@ cycles(5000)
     assert child - parent == pytest.approx(100e6, abs=15e6)
 
 
-@pytest.mark.parametrize("afterwards", ["", "gc.callbacks[:] = usual"])
-def test_losing_the_callback_makes_the_figures_partial(record, tmp_path, afterwards):
+@pytest.mark.parametrize("afterwards", ["", "gc.callbacks[:] = usual", "os._exit(0)"])
+def test_losing_the_callback_makes_the_figures_partial(tmp_path, afterwards):
     record(tmp_path, *python(f"""
 gc.collect()
 usual = gc.callbacks[:]
@@ -233,9 +229,9 @@ cycles(10000)
     assert "collections" in saved_runs(tmp_path)[0]["partial"]
 
 
-@pytest.mark.parametrize("wrapper, ending", [([], ""), ([], "os._exit(0)"), (WITHOUT_PROBE, "")])
-def test_a_spool_that_stays_full_makes_the_figures_partial(tmp_path, wrapper, ending):
-    recording.record(tmp_path, *wrapper, *python(f"""
+@pytest.mark.parametrize("ending", ["", "os._exit(0)"])
+def test_a_spool_that_stays_full_makes_the_figures_partial(tmp_path, ending):
+    record(tmp_path, *python(f"""
 import resource
 cycles(5000)
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
@@ -247,7 +243,7 @@ cycles(5000)
 
 
 def test_collections_at_the_recursion_limit_neither_harm_nor_go_missing_unnoticed(tmp_path):
-    done = recording.record(tmp_path, *python("""
+    done = record(tmp_path, *python("""
 def count():
     return sum(generation["collections"] for generation in gc.get_stats())
 def descend(held):
@@ -266,14 +262,14 @@ print(count() - before)
 
 
 @pytest.mark.skipif(not HAS_GIL, reason="there, any code that has run is left to the collector")
-def test_the_hook_leaves_no_garbage_for_the_program_to_find(record, tmp_path):
+def test_the_hook_leaves_no_garbage_for_the_program_to_find(tmp_path):
     command = [PYTHON, "-c", "import gc; print(gc.collect())"]
     options = ["--gc-threshold", 0]
     bare = subprocess.check_output(command, env=environment())
     assert int(record(tmp_path, *command, options=options).stdout) <= int(bare)
 
 
-def test_what_a_signal_handler_raises_during_a_collection_reaches_the_program(record, tmp_path):
+def test_what_a_signal_handler_raises_during_a_collection_reaches_the_program(tmp_path):
     done = record(tmp_path, *python("""
 import signal
 def expire(*_):
@@ -294,7 +290,7 @@ print(caught)
 
 
 @pytest.mark.skipif(not HAS_GIL, reason="the count varies from run to run")
-def test_threads_collect_as_often_as_without_gcplot(record, tmp_path):
+def test_threads_collect_as_often_as_without_gcplot(tmp_path):
     command = python("""
 import threading
 threads = [threading.Thread(target=cycles, args=(500000,)) for _ in range(4)]
@@ -305,10 +301,9 @@ print(gc.get_stats()[0]["collections"])
         int(subprocess.check_output(command)), rel=0.05)
 
 
-@pytest.mark.parametrize("wrapper, closes_all, loses", [
-    ([], False, False), ([], True, True), (WITHOUT_PROBE, False, True)])
-def test_running_out_of_descriptors_loses_nothing_unnoticed(tmp_path, wrapper, closes_all, loses):
-    done = recording.record(tmp_path, *wrapper, *python(f"""
+@pytest.mark.parametrize("closes_all, loses", [(False, False), (True, True)])
+def test_running_out_of_descriptors_loses_nothing_unnoticed(tmp_path, closes_all, loses):
+    done = record(tmp_path, *python(f"""
 import resource
 gc.collect()
 os.closerange(3, {1024 if closes_all else 3})
@@ -322,7 +317,98 @@ resource.setrlimit(resource.RLIMIT_NOFILE, usual)
     assert (run["metrics"]["collected.total"] > 9000) != loses
 
 
-def test_an_interpreter_without_ctypes_is_recorded_too(record, tmp_path):
+def test_an_interpreter_without_ctypes_is_recorded_too(tmp_path):
     (tmp_path / "_ctypes.py").write_text("raise ImportError")
     record(tmp_path, *python("cycles(50000)"), env={"PYTHONPATH": str(tmp_path)})
     assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] > 45000
+
+
+def test_the_program_survives_collections_at_the_recursion_limit(tmp_path):
+    done = record(tmp_path, *python("""
+def descend(held):
+    descend((held, set(), set()))
+for offset in range(720):
+    gc.collect(0)
+    ballast = [set() for _ in range(offset)]
+    try:
+        descend(None)
+    except RecursionError:
+        pass
+    del ballast
+print("survived")
+"""))
+    assert done.stdout == "survived\n"
+
+
+def test_a_thread_that_c_code_started_is_not_disturbed(tmp_path):
+    done = record(tmp_path, *python("""
+import ctypes
+errors, done = [], []
+@ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p)
+def work(_):
+    end = time.time() + 1
+    while time.time() < end:
+        try:
+            tuple(number for number in range(1000))
+        except SystemError as error:
+            errors.append(error)
+    done.append(1)
+libc, thread = ctypes.CDLL(None), ctypes.c_ulong()
+libc.pthread_create(ctypes.byref(thread), None, work, None)
+while not done:
+    cycles(3000)
+libc.pthread_join(thread, None)
+print(errors)
+"""))
+    assert done.stdout == "[]\n"
+
+
+def test_os_exit_is_as_the_program_knows_it(tmp_path):
+    command = python("""
+import pickle, posix
+class Holder:
+    leave = os._exit
+class Loud:
+    def __del__(self):
+        os.write(1, b"finalized")
+copy = pickle.loads(pickle.dumps(os._exit))
+print(os._exit, posix._exit is os._exit, copy is os._exit, flush=True)
+gc.collect()
+loud = Loud()
+loud.itself = loud
+del loud
+Holder().leave(status=3)
+""")
+    bare = subprocess.run(command, capture_output=True, text=True)
+    assert record(tmp_path, *command, status=3).stdout == bare.stdout
+    assert bare.stdout.endswith("True True\n")
+
+
+@pytest.mark.skipif(VERSION < [3, 8], reason="objects are not counted")
+@pytest.mark.parametrize("options", [[], ["--no-object-counts"]][:1 + HAS_GIL])
+def test_cycles_that_finalizers_undo_count_as_freed(tmp_path, options):
+    record(tmp_path, *python("""
+class Lexer:
+    def __init__(self):
+        self.stream = self.scan()
+    def scan(self):
+        yield 1
+        yield 2
+for _ in range(400000):
+    next(Lexer().stream)
+"""), options=options)
+    (run,) = saved_runs(tmp_path)
+    assert 2 * 400000 * 0.9 < run["metrics"]["collected.total"] < 4 * 400000
+    assert "futile-collections" not in [finding["id"] for finding in run["findings"]]
+
+
+def test_tuples_that_the_collector_stops_tracking_do_not_count_as_freed(tmp_path):
+    record(tmp_path, *python("kept = [(n, str(n)) for n in range(300000)]; cycles(1)"))
+    assert saved_runs(tmp_path)[0]["metrics"]["collected.total"] < 1000
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root may call chroot")
+def test_a_process_that_shuts_gcplot_out_with_chroot_has_a_loss(tmp_path):
+    record(tmp_path, *python("cycles(9000); os.closerange(3, 1024); os.chroot('.')\n"
+                             "cycles(9000); time.sleep(1)"))
+    assert "collections" in saved_runs(tmp_path)[0]["partial"]

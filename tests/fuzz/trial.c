@@ -101,24 +101,26 @@ void trial_json(struct buf *out, const struct run_list *runs)
     struct report report = {
         .runs = runs, .budgets = &(struct budgets){0}, .heap = {.group_by = "base", .top = 20}};
     trial_check_figures(runs);
-    output_format_named("json")->write(out, &report);
+    struct outlet outlet = {.pending = *out};
+    output_format_named("json")->write(&outlet, &report);
+    *out = outlet.pending;
 }
 
 void trial_write(const struct output_format *format, const struct report *report)
 {
-    struct buf out = {0};
+    struct outlet out = {0};
     format->write(&out, report);
-    check_printable(buf_text(&out));
+    check_printable(buf_text(&out.pending));
     if (format == output_format_named("json"))
-        check_json(buf_text(&out));
-    buf_free(&out);
+        check_json(buf_text(&out.pending));
+    buf_free(&out.pending);
 }
 
 static void show_runs(const struct output_format *format, struct report report,
                       struct budgets *budgets)
 {
     trial_check_figures(report.runs);
-    budgets_check_runs(budgets, report.runs);
+    budgets_check_runs(budgets, report.runs, false);
     trial_write(format, &report);
 }
 
@@ -148,7 +150,7 @@ static void show_diff(const struct output_format *format, struct report report,
     struct error err = {""};
     if (diff_init(&diff, sides, COUNT_OF(sides), &err)) {
         report.diff = &diff;
-        budgets_check_diff(budgets, &diff);
+        budgets_check_diff(budgets, &diff, false);
         trial_write(format->shows_comparisons ? format : output_formats(), &report);
     }
     diff_free(&diff);

@@ -41,9 +41,9 @@ static bool is_of_no_collections(struct analysis *analysis, struct metric metric
     return count.known && !count.partial && count.number == 0;
 }
 
-struct reading budget_read(const struct rule *rule, struct analysis *analysis)
+static struct reading read_figure(const struct rule *rule, struct analysis *analysis)
 {
-    struct reading reading = {.cut_off = analysis->run->cut_off};
+    struct reading reading = {0};
     if (rule->metric.generation != GEN_ALL && rule->naming != analysis->run->naming)
         return reading;
     /* A stretch that lies outside the run was not quiet: it was never seen. */
@@ -58,6 +58,33 @@ struct reading budget_read(const struct rule *rule, struct analysis *analysis)
     } else if (is_of_no_collections(analysis, rule->metric)) {
         reading.answer = rule->metric.statistic == STAT_TOTAL ? ANSWER_VALUE : ANSWER_VACUOUS;
     }
+    return reading;
+}
+
+/* What the kernel measured of the run's whole command, which no one process can exceed; or NaN. */
+static double ceiling_of(const struct run *run, struct metric metric)
+{
+    if (metric.quantity == Q_CPU)
+        return run->execution.cpu_s;
+    return is_resident_peak(run, metric) ? run->execution.peak_rss_bytes : NAN;
+}
+
+struct reading budget_read(const struct rule *rule, struct analysis *analysis, bool was_picked)
+{
+    const struct run *run = analysis->run;
+    struct reading reading = read_figure(rule, analysis);
+    double ceiling = ceiling_of(run, rule->metric);
+    if (reading.answer == ANSWER_NONE && rule->metric.quantity == Q_RSS && ceiling > 0 &&
+        !run->is_stretch)
+        reading = (struct reading){.answer = ANSWER_VALUE, .value = ceiling};
+    reading.cut_off = run->cut_off;
+    reading.failed = execution_failed(&run->execution);
+    bool lacks_data = reading.answer == ANSWER_NONE
+                          ? run->has_loss
+                          : reading.partial && is_partial_by_loss(run, rule->metric);
+    bool is_under_ceiling = !rule->relative && ceiling >= 0 && !rule_is_broken(rule, ceiling);
+    reading.has_loss = metric_has_floor(rule->metric) && !is_under_ceiling &&
+                       (lacks_data || (run->lacks_sibling && !was_picked));
     return reading;
 }
 
@@ -81,10 +108,27 @@ struct label check_measured(const struct check *check)
     if (!rule->relative)
         return value;
     struct label base = format_value(check->base, unit);
-    if (isinf(check->change))
+    if (!isfinite(check->change))
         return label_printf("%s to %s", base.text, value.text);
     return label_printf("%s%s (%s to %s)", check->change > 0 ? "+" : "",
                         format_value(check->change, UNIT_RATIO).text, base.text, value.text);
+}
+
+static bool may_hide_breach(const struct check *check)
+{
+    return !check->broken &&
+           (check->is_unknowable || (check->reading.has_loss && check->rule->above));
+}
+
+const char *check_doubt(const struct check *check)
+{
+    if (check->reading.failed)
+        return "command failed";
+    if (check->reading.cut_off && check->reading.answer != ANSWER_NONE)
+        return "cut off";
+    if (may_hide_breach(check))
+        return "data missing";
+    return check->reading.answer == ANSWER_NONE ? "unchecked" : NULL;
 }
 
 /* Some of a rule's checks. */
@@ -127,38 +171,75 @@ static void say_missing(struct budgets *budgets, struct subset missing, bool eve
     free(what);
 }
 
+/* A rule's checks, by what there is to say of them. The first four do not overlap. */
+struct outcome {
+    struct subset missing;
+    struct subset failed;
+    struct subset cut_off;
+    struct subset lossy;
+    struct subset partial;
+    struct subset unlisted;
+    size_t broken_count;
+};
+
+static void judge(struct budgets *budgets, struct check *check, struct outcome *outcome)
+{
+    struct reading reading = check->reading;
+    check->broken =
+        reading.answer == ANSWER_VALUE && !check->is_unknowable &&
+        rule_is_broken(check->rule, check->rule->relative ? check->change : reading.value);
+    if (check->broken && ++outcome->broken_count <= BROKEN_MESSAGES_MAX)
+        say_broken(budgets, check);
+    bool holds = reading.answer != ANSWER_NONE && !check->broken;
+    bool is_lossy = may_hide_breach(check);
+    include(&outcome->unlisted, check,
+            check->broken && outcome->broken_count > BROKEN_MESSAGES_MAX);
+    include(&outcome->missing, check, reading.answer == ANSWER_NONE && !is_lossy);
+    include(&outcome->failed, check, holds && reading.failed && !is_lossy);
+    include(&outcome->cut_off, check, holds && reading.cut_off && !reading.failed && !is_lossy);
+    include(&outcome->lossy, check, is_lossy);
+    include(&outcome->partial, check,
+            reading.answer != ANSWER_NONE && reading.partial && !is_lossy);
+}
+
+static const char *explain_doubt(const struct check *check)
+{
+    if (check->reading.failed)
+        return "cannot pass: the command failed; --ignore-failure judges it all the same";
+    if (check->reading.cut_off)
+        return "cannot pass: it holds so far, but the input is cut off";
+    if (check->is_unknowable)
+        return "cannot pass: one side's figure is only a lower bound, so the change is not known";
+    enum quantity quantity = check->rule->metric.quantity;
+    if (check->reading.partial && (quantity == Q_HEAP || quantity == Q_RSS))
+        return "cannot pass: the true peak is not known; gcplot record measures it";
+    return "cannot pass: data is missing, so the true figure may be higher";
+}
+
 static void conclude_rule(struct budgets *budgets, struct check *checks, size_t count)
 {
-    struct subset missing = {0};
-    struct subset cut_off = {0};
-    struct subset partial = {0};
-    struct subset unlisted = {0};
-    size_t broken_count = 0;
-    for (struct check *check = checks; check < checks + count; check++) {
-        struct reading reading = check->reading;
-        check->broken =
-            reading.answer == ANSWER_VALUE &&
-            rule_is_broken(check->rule, check->rule->relative ? check->change : reading.value);
-        if (check->broken && ++broken_count <= BROKEN_MESSAGES_MAX)
-            say_broken(budgets, check);
-        include(&unlisted, check, check->broken && broken_count > BROKEN_MESSAGES_MAX);
-        include(&missing, check, reading.answer == ANSWER_NONE);
-        include(&cut_off, check,
-                reading.answer != ANSWER_NONE && reading.cut_off && !check->broken);
-        include(&partial, check, reading.answer != ANSWER_NONE && reading.partial);
-    }
-    bool undecided = missing.count + cut_off.count == count;
-    budgets->undecided |= undecided;
-    if (unlisted.count)
-        say(budgets, unlisted, "is broken too");
-    if (missing.count)
-        say_missing(budgets, missing, missing.count == count);
-    if (cut_off.count)
-        say(budgets, cut_off,
-            undecided ? "cannot pass: it holds so far, but the input is cut off"
-                      : "holds only so far: the input is cut off");
-    if (partial.count)
-        say(budgets, partial, "rests on a partial figure: a sample, or only a lower bound");
+    struct outcome found = {0};
+    for (struct check *check = checks; check < checks + count; check++)
+        judge(budgets, check, &found);
+    bool has_no_proof = found.missing.count + found.failed.count + found.cut_off.count == count;
+    bool may_be_broken = found.lossy.count && !found.broken_count;
+    budgets->undecided |= has_no_proof || may_be_broken;
+    if (found.unlisted.count)
+        say(budgets, found.unlisted, "is broken too");
+    if (found.missing.count)
+        say_missing(budgets, found.missing, found.missing.count == count);
+    if (found.failed.count)
+        say(budgets, found.failed,
+            has_no_proof ? explain_doubt(found.failed.first)
+                         : "proves nothing here: the command failed");
+    if (found.cut_off.count)
+        say(budgets, found.cut_off,
+            has_no_proof ? explain_doubt(found.cut_off.first)
+                         : "holds only so far: the input is cut off");
+    if (may_be_broken)
+        say(budgets, found.lossy, explain_doubt(found.lossy.first));
+    if (found.partial.count)
+        say(budgets, found.partial, "rests on a partial figure: a sample, or only a lower bound");
 }
 
 void budgets_conclude(struct budgets *budgets)
@@ -175,7 +256,7 @@ static char *name_run(const struct run *run, bool among_others)
                         : mem_string(run->source);
 }
 
-void budgets_check_runs(struct budgets *budgets, const struct run_list *runs)
+void budgets_check_runs(struct budgets *budgets, const struct run_list *runs, bool were_picked)
 {
     budgets_begin(budgets, runs->count);
     for (size_t i = 0; i < runs->count; i++) {
@@ -184,7 +265,7 @@ void budgets_check_runs(struct budgets *budgets, const struct run_list *runs)
         for (size_t rule = 0; rule < budgets->count; rule++) {
             struct check *check = &budgets->checks[rule * runs->count + i];
             check->subject = name_run(runs->items[i], runs->count > 1);
-            check->reading = budget_read(check->rule, &analysis);
+            check->reading = budget_read(check->rule, &analysis, were_picked);
         }
         analysis_free(&analysis);
     }

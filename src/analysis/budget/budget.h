@@ -21,6 +21,8 @@ struct reading {
     double value;
     bool partial;
     bool cut_off;
+    bool failed;   /* the command did */
+    bool has_loss; /* data is missing that could only have raised the figure */
 };
 
 /* One rule on one run, or on one comparison. */
@@ -30,6 +32,7 @@ struct check {
     char *subject; /* its name for people; owned */
     struct reading reading;
     bool broken;
+    bool is_unknowable; /* the sides do not tell on which side of the limit the change lies */
 
     /* Only in a comparison, and where both sides have the metric; else verdict is NULL. */
     const char *verdict;
@@ -51,7 +54,8 @@ struct budgets {
 
 bool budgets_add(struct budgets *budgets, const char *rule, bool relative_allowed,
                  struct error *err);
-void budgets_check_runs(struct budgets *budgets, const struct run_list *runs);
+/* were_picked: the user chose these runs, so that others which are missing do not count. */
+void budgets_check_runs(struct budgets *budgets, const struct run_list *runs, bool were_picked);
 
 /* The exit status: 0 if all are kept, 1 if one is broken, 2 if one cannot be decided. */
 int budgets_status(const struct budgets *budgets);
@@ -59,13 +63,16 @@ int budgets_status(const struct budgets *budgets);
 void budgets_free(struct budgets *budgets);
 
 /* The steps of a check, for one that is not of plain runs. */
-struct reading budget_read(const struct rule *rule, struct analysis *analysis);
+struct reading budget_read(const struct rule *rule, struct analysis *analysis, bool was_picked);
 
 /* Makes room for each rule on each subject, in checks[rule * subject_count + subject]. */
 void budgets_begin(struct budgets *budgets, size_t subject_count);
 
 /* With the readings filled in: decides what is broken, and writes the messages. */
 void budgets_conclude(struct budgets *budgets);
+
+/* Why a check that is not broken cannot count as kept, in a word or two; NULL if it can. */
+const char *check_doubt(const struct check *check);
 
 /* "11.4 ms", or for a relative rule "+12.0% (10.0 ms to 11.2 ms)". */
 struct label check_measured(const struct check *check);

@@ -5,6 +5,6 @@
 #include "analysis/budget/budget.h"
 #include "analysis/compare/compare.h"
 
-void budgets_check_diff(struct budgets *budgets, const struct diff *diff);
+void budgets_check_diff(struct budgets *budgets, const struct diff *diff, bool were_picked);
 
 #endif

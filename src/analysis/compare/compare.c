@@ -25,7 +25,47 @@ double relative_change(double base, double new)
     return (new - base) / base;
 }
 
-static struct difference difference_of(const struct spread *base, const struct spread *new)
+/* Whether the median may be too low. It stands while most of its runs are whole. */
+static bool is_floor(const struct spread *spread, const struct repeats *repeats)
+{
+    if (!metric_has_floor(spread->metric))
+        return spread->partial && spread_median(spread) == 0;
+    bool is_cut_off = repeats->cut_off_count && 2 * repeats->cut_off_count >= repeats->runs.count;
+    return spread->partial || (is_cut_off && metric_adds_up(spread->metric));
+}
+
+static enum knowledge knowledge_of(const struct comparison *comparison, const struct spread *base,
+                                   const struct spread *new)
+{
+    bool base_is_floor = is_floor(base, comparison->base);
+    bool new_is_floor = is_floor(new, comparison->new);
+    if (comparison_has_failure(comparison))
+        return CHANGE_UNKNOWN;
+    if (base_is_floor != new_is_floor)
+        return new_is_floor ? CHANGE_AT_LEAST : CHANGE_AT_MOST;
+    /* Two samples of one kind can be compared. Two figures with holes in them cannot. */
+    return base_is_floor && (base->has_loss || new->has_loss) ? CHANGE_UNKNOWN : CHANGE_KNOWN;
+}
+
+static bool tells_direction(enum knowledge knowledge, double change)
+{
+    return knowledge == CHANGE_KNOWN ||
+           (knowledge == CHANGE_AT_LEAST && change >= CHANGE_THAT_MATTERS) ||
+           (knowledge == CHANGE_AT_MOST && change <= -CHANGE_THAT_MATTERS);
+}
+
+static bool may_be_drift(const struct comparison *comparison, const struct difference *difference)
+{
+    enum unit unit = metric_unit(difference->metric);
+    bool is_timed =
+        unit == UNIT_SECONDS || unit == UNIT_BYTES_PER_SECOND || unit == UNIT_OBJECTS_PER_SECOND;
+    double factor = 1 + difference->change;
+    return is_timed && comparison->turns == TURNS_NOT_TAKEN && factor < DRIFT_FACTOR &&
+           factor > 1 / DRIFT_FACTOR;
+}
+
+static struct difference difference_of(const struct comparison *comparison,
+                                       const struct spread *base, const struct spread *new)
 {
     struct difference difference = {
         .metric = base->metric,
@@ -33,15 +73,21 @@ static struct difference difference_of(const struct spread *base, const struct s
         .new_spread = new,
         .base = spread_median(base),
         .new = spread_median(new),
+        .knowledge = knowledge_of(comparison, base, new),
         .p = NAN,
     };
     difference.change = relative_change(difference.base, difference.new);
-    if (base->count < REPEATS_TO_TEST || new->count < REPEATS_TO_TEST)
+    if (!tells_direction(difference.knowledge, difference.change))
+        difference.change = NAN;
+    if (isnan(difference.change) || base->count < REPEATS_TO_TEST || new->count < REPEATS_TO_TEST)
         return difference;
     difference.p = mann_whitney_p(base->values, base->count, new->values, new->count);
-    if (fabs(difference.change) < CHANGE_THAT_MATTERS)
+    if (fabs(difference.change) < CHANGE_THAT_MATTERS) {
         difference.verdict = VERDICT_SAME;
-    else if (difference.p >= SIGNIFICANCE)
+        return difference;
+    }
+    difference.may_be_drift = difference.p < SIGNIFICANCE && may_be_drift(comparison, &difference);
+    if (difference.p >= SIGNIFICANCE || difference.may_be_drift)
         difference.verdict = VERDICT_INCONCLUSIVE;
     else
         difference.verdict = difference.change < 0 ? VERDICT_LOWER : VERDICT_HIGHER;
@@ -58,7 +104,7 @@ static void find_differences(struct comparison *comparison)
         const struct spread *new = repeats_find(comparison->new, metric);
         if (new && (same_generations || metric.generation == GEN_ALL))
             comparison->differences[comparison->difference_count++] =
-                difference_of(&base->spreads[i], new);
+                difference_of(comparison, &base->spreads[i], new);
     }
 }
 
@@ -120,7 +166,7 @@ static void warn_of_unlike_figures(struct diff *diff, const struct comparison *c
         warn(diff, comparison,
              "wall is the whole process on one side, and only the span of its collections on the "
              "other");
-    if (comparison_find(comparison, metric_plain(Q_WALL)) && comparison_pools(comparison))
+    if (comparison_find(comparison, metric_plain(Q_WALL)) && comparison_sums_walls(comparison))
         warn(diff, comparison,
              "wall adds up the processes of each execution, so it is not the time that the command "
              "took; --label or --pid chooses among them");
@@ -149,6 +195,7 @@ static void compare(struct diff *diff, size_t subject, size_t side)
         .naming = repeats[0].runs.items[0]->naming,
         .base = &repeats[0],
         .new = &repeats[side],
+        .turns = find_turns(&repeats[0].runs, &repeats[side].runs),
     };
     find_differences(&comparison);
     if (comparison.difference_count == 0) {

@@ -4,12 +4,16 @@
 
 #include "analysis/compare/pairing.h"
 #include "analysis/compare/repeats.h"
+#include "analysis/compare/turns.h"
 
 /* With fewer on a side, the test could hardly ever reach p < 0.05. */
 enum { REPEATS_TO_TEST = 4 };
 
 /* A smaller change counts as none. */
 #define CHANGE_THAT_MATTERS 0.02
+
+/* How much longer the same work can take on one machine from one minute to the next. */
+#define DRIFT_FACTOR 1.5
 
 enum verdict {
     VERDICT_UNTESTED,
@@ -21,6 +25,9 @@ enum verdict {
 
 const char *verdict_name(enum verdict verdict);
 
+/* What two figures say of the change between them, where either may be only a lower bound. */
+enum knowledge { CHANGE_KNOWN, CHANGE_AT_LEAST, CHANGE_AT_MOST, CHANGE_UNKNOWN };
+
 /* One metric that both sides have. */
 struct difference {
     struct metric metric;
@@ -28,9 +35,11 @@ struct difference {
     const struct spread *new_spread;
     double base; /* medians over the repeats */
     double new;
-    double change; /* see relative_change */
+    enum knowledge knowledge;
+    double change; /* see relative_change; NaN where not even its direction is known */
     double p;      /* NaN if untested */
     enum verdict verdict;
+    bool may_be_drift; /* which is all that keeps the verdict inconclusive */
 };
 
 static inline bool difference_is_partial(const struct difference *difference)
@@ -49,14 +58,19 @@ struct comparison {
     enum naming naming;
     const struct repeats *base;
     const struct repeats *new;
+    enum turns turns;
     struct difference *differences;
     size_t difference_count;
 };
 
-/* Whether some execution on either side has several processes, whose wall is then their sum. */
-static inline bool comparison_pools(const struct comparison *comparison)
+static inline bool comparison_sums_walls(const struct comparison *comparison)
 {
-    return comparison->base->pools.count || comparison->new->pools.count;
+    return comparison->base->wall_is_sum || comparison->new->wall_is_sum;
+}
+
+static inline bool comparison_has_failure(const struct comparison *comparison)
+{
+    return comparison->base->failed_count || comparison->new->failed_count;
 }
 
 /* NULL unless both sides have the metric. */

@@ -74,7 +74,8 @@ static bool is_stranger(const struct run_list *runs, size_t index)
     if (!is_app(run) || run->label)
         return false;
     for (size_t near = index ? index - 1 : 0; near <= index + 1 && near < runs->count; near++) {
-        if (runs->items[near]->execution == run->execution && runs->items[near]->pid != run->pid)
+        if (runs->items[near]->execution.number == run->execution.number &&
+            runs->items[near]->pid != run->pid)
             return true;
     }
     return false;

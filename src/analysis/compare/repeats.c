@@ -1,5 +1,6 @@
 #include "analysis/compare/repeats.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/analysis.h"
@@ -10,9 +11,16 @@ static int compare_executions(const void *left, const void *right)
 {
     const struct run *a = *(struct run *const *)left;
     const struct run *b = *(struct run *const *)right;
-    if (a->execution != b->execution)
-        return a->execution < b->execution ? -1 : 1;
+    if (a->execution.number != b->execution.number)
+        return a->execution.number < b->execution.number ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
+}
+
+/* A pool's wall adds up its processes, but what users compare is the time that the command took. */
+static void take_commands_wall(struct repeats *repeats, struct run *pool)
+{
+    run_report(pool, metric_plain(Q_WALL), pool->execution.wall_s);
+    repeats->wall_is_sum |= isnan(pool->execution.wall_s);
 }
 
 static bool pool_executions(struct repeats *repeats, const struct run_list *runs, struct error *err)
@@ -20,14 +28,17 @@ static bool pool_executions(struct repeats *repeats, const struct run_list *runs
     struct run **sorted = mem_copy(runs->items, runs->count, sizeof(struct run *));
     qsort(sorted, runs->count, sizeof(struct run *), compare_executions);
     for (size_t first = 0, end = 0; first < runs->count; first = end) {
-        while (end < runs->count && sorted[end]->execution == sorted[first]->execution)
+        while (end < runs->count &&
+               sorted[end]->execution.number == sorted[first]->execution.number)
             end++;
         struct run_list processes = {.items = sorted + first, .count = end - first};
         struct run *run = processes.count == 1 ? sorted[first] : runs_merge(&processes, err);
         if (!run)
             break;
-        if (processes.count > 1)
+        if (processes.count > 1) {
+            take_commands_wall(repeats, run);
             run_list_push(&repeats->pools, run);
+        }
         run_list_push(&repeats->runs, run);
     }
     free(sorted);
@@ -72,6 +83,15 @@ static void gather_spreads(struct repeats *repeats, struct figures *all)
     }
 }
 
+static void find_losses(struct repeats *repeats)
+{
+    for (struct spread *spread = repeats->spreads;
+         spread && spread < repeats->spreads + repeats->spread_count; spread++) {
+        for (size_t i = 0; spread->partial && i < repeats->runs.count; i++)
+            spread->has_loss |= is_partial_by_loss(repeats->runs.items[i], spread->metric);
+    }
+}
+
 bool repeats_init(struct repeats *repeats, const struct run_list *runs, struct error *err)
 {
     *repeats = (struct repeats){0};
@@ -83,11 +103,14 @@ bool repeats_init(struct repeats *repeats, const struct run_list *runs, struct e
         analysis_init(&analysis, repeats->runs.items[i]);
         analysis_list(&analysis, &all);
         repeats->cut_off_count += analysis.run->cut_off;
+        if (execution_failed(&analysis.run->execution) && repeats->failed_count++ == 0)
+            repeats->failed_status = analysis.run->execution.status;
         repeats->wall_is_span |= analysis_value(&analysis, metric_plain(Q_WALL)).known &&
                                  analysis_wall_is_span(&analysis);
         analysis_free(&analysis);
     }
     gather_spreads(repeats, &all);
+    find_losses(repeats);
     figures_free(&all);
     return true;
 }

@@ -11,6 +11,7 @@ struct spread {
     const double *values; /* ascending */
     size_t count;         /* at least 1 */
     bool partial;         /* in some repeat */
+    bool has_loss;        /* it is partial because data is missing */
 };
 
 /* Zeroed repeats are empty. */
@@ -18,7 +19,10 @@ struct repeats {
     struct run_list runs;  /* one for each execution */
     struct run_list pools; /* those of them that were pooled from several processes; owned */
     size_t cut_off_count;
+    size_t failed_count;
+    int failed_status; /* of the first that failed */
     bool wall_is_span; /* in some repeat */
+    bool wall_is_sum;  /* in some repeat, it adds up several processes */
 
     struct spread *spreads; /* by generation, then quantity, then statistic */
     size_t spread_count;

@@ -64,13 +64,18 @@ double inquiry_figure(struct inquiry *inquiry, struct metric metric)
     return value.known ? value.number : NAN;
 }
 
+bool inquiry_can_rely_on(const struct inquiry *inquiry, struct value value)
+{
+    return value.known && (!value.partial || (inquiry->run->has_loss && !inquiry->run->sampled));
+}
+
 double inquiry_total(struct inquiry *inquiry, int generation, enum quantity quantity)
 {
     const struct records *records = &inquiry->run->records;
     bool counts = quantity == Q_COLLECTIONS;
     struct value total = analysis_value(
         inquiry->analysis, metric_of(generation, quantity, counts ? STAT_NONE : STAT_TOTAL));
-    if (!total.known || total.partial)
+    if (!inquiry_can_rely_on(inquiry, total))
         return NAN;
     if (generation != GEN_ALL && generation != inquiry->oldest)
         return total.number;
@@ -86,6 +91,14 @@ double inquiry_nursery(struct inquiry *inquiry)
         return stated;
     return inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED) /
            inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS);
+}
+
+double inquiry_threads(struct inquiry *inquiry)
+{
+    double stated = inquiry_figure(inquiry, metric_plain(Q_THREADS));
+    double busy =
+        inquiry_total(inquiry, GEN_ALL, Q_GC_CPU) / inquiry_total(inquiry, GEN_ALL, Q_PAUSE);
+    return fmax(!isnan(stated) ? stated : isfinite(busy) ? round(busy) : 1, 1);
 }
 
 struct label inquiry_collections(const struct inquiry *inquiry, int generation)

@@ -42,6 +42,10 @@ enum trait {
     TRAIT_LONGEST_IS_SYNC = 1 << 12,
     TRAIT_MAJORS_REQUESTED = 1 << 13, /* more of them than thresholds can set off */
     TRAIT_HEAP_RISING = 1 << 14,      /* though major collections do not show why */
+    TRAIT_IDLE_THREADS = 1 << 15,     /* the collector's threads mostly wait for one of them */
+    TRAIT_WHOLE_HEAP = 1 << 16,       /* every collection examines all of it */
+    TRAIT_INCREMENTAL =
+        1 << 17, /* every automatic collection examines a slice of the old objects */
 };
 
 struct evidence {
@@ -60,9 +64,10 @@ struct inquiry {
     size_t warm_up_rows; /* 0, unless nearly all collecting is over soon after the start */
 
     unsigned traits;
-    bool checked;  /* some rule had enough data */
-    bool doubtful; /* a figure looks bad, on too little data to say so */
-    bool excused;  /* a figure looks bad, but only because of the warm-up */
+    double heap_needed; /* bytes that would give a heap at its limit enough room; or 0 */
+    bool checked;       /* some rule had enough data */
+    bool doubtful;      /* a figure looks bad, on too little data to say so */
+    bool excused;       /* a figure looks bad, but only because of the warm-up */
     struct evidence evidence[FINDING_KIND_COUNT];
 };
 
@@ -87,11 +92,17 @@ struct buf *inquiry_report(struct inquiry *inquiry, enum finding_kind kind, enum
 /* A figure, even if it is partial. */
 double inquiry_figure(struct inquiry *inquiry, struct metric metric);
 
-/* A complete total, or with Q_COLLECTIONS the count, less what the shutdown added. */
+/* Whether a figure is complete, or lacks only the few records that were damaged. */
+bool inquiry_can_rely_on(const struct inquiry *inquiry, struct value value);
+
+/* A total that can be relied on, or with Q_COLLECTIONS the count, less what the shutdown added. */
 double inquiry_total(struct inquiry *inquiry, int generation, enum quantity quantity);
 
 /* In bytes: as stated, or else what is allocated between collections. */
 double inquiry_nursery(struct inquiry *inquiry);
+
+/* The threads that have a nursery each: as stated, or else as many as worked on each pause. */
+double inquiry_threads(struct inquiry *inquiry);
 
 /* A minor collection that may pay for the major one before it, whose sweep cleared every mark. */
 bool inquiry_follows_major(const struct inquiry *inquiry, size_t row);

@@ -1,6 +1,11 @@
 #include "analysis/findings/remedies.h"
 
+#include <math.h>
+
 #define ANY_RUNTIME RUNTIME_COUNT
+
+/* Stands for the size that the run's heap needs. */
+#define SIZE_MARK "{size}"
 
 /*
  * Each list ends with an empty row, and its first row that fits wins. A remedy names one step and
@@ -29,7 +34,7 @@ static const struct remedy near_oom[] = {
 
 static const struct remedy thrashing[] = {
     {RUNTIME_JULIA, 0,
-     "Raise --heap-size-hint, or the container's limit, well above that size. If the memory is "
+     "Try --heap-size-hint=" SIZE_MARK ", and raise any container's limit as far. If the memory is "
      "not there, work on less data at once."},
     {ANY_RUNTIME, 0,
      "Raise the heap's limit well above that size. If the memory is not there, work on less data "
@@ -79,6 +84,12 @@ static const struct remedy gc_heavy[] = {
     {RUNTIME_CPYTHON, TRAIT_COSTLY_FREE_MUCH,
      "Make fewer reference cycles: use weakref for back links, or clear them after use. It takes "
      "code changes, but such objects then need no collection."},
+    {RUNTIME_CPYTHON, TRAIT_WHOLE_HEAP,
+     "In a free-threaded build every collection examines the whole heap. Call gc.freeze() once "
+     "long-lived data is loaded; frozen cycles are never freed."},
+    {RUNTIME_CPYTHON, TRAIT_INCREMENTAL,
+     "Up to 3.14.4, collections keep going over the old objects too. Call gc.freeze() once "
+     "long-lived data is loaded; frozen cycles are never freed."},
     {RUNTIME_CPYTHON, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_KEEP_MOST | TRAIT_GROWING,
      "If the data is needed, call gc.freeze() after loading each large part, so that it is not "
      "examined again. Frozen cycles are never freed."},
@@ -88,6 +99,9 @@ static const struct remedy gc_heavy[] = {
     {RUNTIME_CPYTHON, 0,
      "Keep fewer containers alive: hold bulk data in arrays or tuples of plain values, which the "
      "collector skips. It takes code changes."},
+    {RUNTIME_GHC, TRAIT_IDLE_THREADS,
+     "Collect on one thread with +RTS -qg, or on a few with -qn4, or lower -N. Collections that "
+     "could share their work then take longer."},
     {RUNTIME_GHC, TRAIT_GROWING,
      "Live data is copied again and again, so look at its growth first. If it is all needed, "
      "+RTS -F4 copies it less often, for more memory."},
@@ -116,6 +130,9 @@ static const struct remedy gc_heavy[] = {
 };
 
 static const struct remedy futile_collections[] = {
+    {RUNTIME_CPYTHON, TRAIT_WHOLE_HEAP,
+     "Each examines the whole heap. Put gc.disable() and gc.enable() around the work that builds "
+     "the data; its cycles stay in memory until then."},
     {RUNTIME_CPYTHON, TRAIT_LARGE_NURSERY,
      "They are far apart already. Put gc.disable() and gc.enable() around the work that builds "
      "the data; its cycles stay in memory until then."},
@@ -147,6 +164,12 @@ static const struct remedy long_pauses[] = {
     {RUNTIME_GHC, 0,
      "If latency matters, try +RTS --nonmoving-gc (with -threaded), which marks while the program "
      "runs, for about a fifth more memory and CPU."},
+    {RUNTIME_CPYTHON, TRAIT_WHOLE_HEAP,
+     "No threshold shortens a free-threaded build's pauses. If latency matters, keep bulk data in "
+     "arrays or another process; that takes code changes."},
+    {RUNTIME_CPYTHON, TRAIT_INCREMENTAL | TRAIT_LONGEST_IS_MINOR,
+     "Up to 3.14.4, one step can take in all the old objects that hang together, whatever the "
+     "thresholds. 3.14.5 has another collector: try that."},
     {RUNTIME_CPYTHON, TRAIT_LONGEST_IS_MINOR | TRAIT_LARGE_NURSERY | TRAIT_FUTILE,
      collect_when_idle},
     {RUNTIME_CPYTHON, TRAIT_LONGEST_IS_MINOR | TRAIT_LARGE_NURSERY,
@@ -229,4 +252,24 @@ const char *remedy_for(enum finding_kind kind, enum runtime runtime, unsigned tr
             return row->text;
     }
     return NULL;
+}
+
+/* Julia keeps 250 MiB of the hint back for itself. */
+static struct label format_hint(double heap_bytes)
+{
+    double mib = heap_bytes / MIB + 250;
+    return mib > 4096 ? label_printf("%.0fG", ceil(mib / 1024))
+                      : label_printf("%.0fM", 100 * ceil(mib / 100));
+}
+
+void remedy_write(struct buf *out, enum finding_kind kind, const struct inquiry *inquiry)
+{
+    struct text rest = text_of(remedy_for(kind, inquiry->run->runtime, inquiry->traits));
+    const char *mark = text_find(rest, SIZE_MARK);
+    if (mark) {
+        buf_printf(out, "%.*s%s", TEXT_ARG(text_between(rest.ptr, mark)),
+                   format_hint(inquiry->heap_needed).text);
+        eat_through(&rest, SIZE_MARK);
+    }
+    buf_add(out, rest);
 }

@@ -7,4 +7,7 @@
 /* NULL, whatever the traits, if the finding means nothing for that runtime. */
 const char *remedy_for(enum finding_kind kind, enum runtime runtime, unsigned traits);
 
+/* Appends the remedy for a finding that was made, with the run's own figures in it. */
+void remedy_write(struct buf *out, enum finding_kind kind, const struct inquiry *inquiry);
+
 #endif

@@ -265,6 +265,10 @@ void find_live_growth(struct inquiry *inquiry)
     bool in_objects = quantity_info(retention.quantity)->unit == UNIT_OBJECTS;
     if (in_objects || trend->count < TREND_FEWEST)
         inquiry_note(inquiry, TRAIT_HEAP_RISING, is_heap_rising(inquiry));
+    /* Where survivors were not counted, the heap is the only sign of growth that remedies have. */
+    inquiry_note(inquiry, TRAIT_GROWING,
+                 inquiry->traits & TRAIT_HEAP_RISING && inquiry->habits->retention == Q_SURVIVORS &&
+                     !records_have(&run->records, Q_SURVIVORS));
     if (trend->count < TREND_FEWEST)
         return;
     inquiry->checked = true;

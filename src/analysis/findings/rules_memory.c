@@ -85,11 +85,22 @@ static void streak_step(struct streak *streak, size_t index, bool passes)
     }
 }
 
+/*
+ * Julia always sets its target 5%, or about 5.5 MiB, above the heap. Once the heap is over its
+ * limit, that is all the room it gives, and every sweep is a full one.
+ */
+static bool leaves_no_room(double heap, double target, bool is_major)
+{
+    return target > 0 &&
+           (heap >= 0.98 * target || (is_major && target - heap <= fmax(0.055 * heap, 6 * MIB)));
+}
+
 void find_thrashing(struct inquiry *inquiry)
 {
     enum { FEWEST = 5 };
-    const struct records *records = &inquiry->run->records;
-    if (inquiry->run->pooled_count > 1 || !records_have(records, Q_HEAP_TARGET))
+    const struct run *run = inquiry->run;
+    const struct records *records = &run->records;
+    if (run->pooled_count > 1 || !records_have(records, Q_HEAP_TARGET))
         return;
     struct streak streak = {0};
     double heaps[RECORDS_BLOCK];
@@ -97,19 +108,22 @@ void find_thrashing(struct inquiry *inquiry)
     for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
         records_read(records, Q_HEAP, block, heaps);
         records_read(records, Q_HEAP_TARGET, block, targets);
-        for (size_t i = 0; i < block.count; i++)
-            streak_step(&streak, block.first + i, targets[i] > 0 && heaps[i] >= 0.98 * targets[i]);
+        for (size_t i = 0, row = block.first; i < block.count; i++, row++)
+            streak_step(&streak, row,
+                        leaves_no_room(heaps[i], targets[i], run_row_is_major(run, row)));
     }
     if (streak.best_length < FEWEST)
         return;
-    size_t row = streak.best_start;
+    size_t last = streak.best_start + streak.best_length - 1;
     inquiry->traits |= TRAIT_HEAP_FULL;
-    buf_printf(inquiry_report(inquiry, FINDING_THRASHING, Q_HEAP, row),
-               "%s collections in a row left no room before the next. The first, %s, left %s in "
-               "use with a target of %s.",
-               format_count((double)streak.best_length).text, inquiry_place(inquiry, row).text,
-               format_value(records_value(records, Q_HEAP, row), UNIT_BYTES).text,
-               format_value(records_value(records, Q_HEAP_TARGET, row), UNIT_BYTES).text);
+    inquiry->heap_needed = 2 * inquiry_figure(inquiry, metric_max(Q_HEAP));
+    buf_printf(
+        inquiry_report(inquiry, FINDING_THRASHING, Q_HEAP, streak.best_start),
+        "%s collections in a row left almost no room before the next. The last, %s, left %s in "
+        "use with a target of %s.",
+        format_count((double)streak.best_length).text, inquiry_place(inquiry, last).text,
+        format_value(records_value(records, Q_HEAP, last), UNIT_BYTES).text,
+        format_value(records_value(records, Q_HEAP_TARGET, last), UNIT_BYTES).text);
 }
 
 #define LEAST_WASTE (16 * MIB)

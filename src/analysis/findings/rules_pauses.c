@@ -13,8 +13,10 @@ static bool stands_out(size_t count, double longest_s, double limit_s)
 
 static void note_longest(struct inquiry *inquiry, int generation)
 {
-    /* Some collectors work on the whole heap and still call every collection a young one. */
-    bool has_majors = inquiry_total(inquiry, inquiry->oldest, Q_COLLECTIONS) > 0;
+    /* A run without major collections may be of a collector that calls every collection a young
+     * one. */
+    bool has_majors = inquiry_total(inquiry, inquiry->oldest, Q_COLLECTIONS) > 0 ||
+                      inquiry->run->collects_in_increments;
     inquiry_note(inquiry, TRAIT_LONGEST_IS_MINOR,
                  has_majors && !inquiry->run->generations_guessed && generation != GEN_ALL &&
                      generation < inquiry->oldest);

@@ -20,15 +20,39 @@ static double yield_of(struct inquiry *inquiry, int generation)
     return yield <= 1 && !(inquiry->exits_hidden && includes_exits) ? yield : NAN;
 }
 
-/* Where the objects examined were not counted, a young collection is taken to have the fewest. */
+/* As recorded; or else Python's lowest default. */
+static double young_threshold(const struct inquiry *inquiry)
+{
+    return inquiry->run->young_threshold > 0 ? inquiry->run->young_threshold : 700;
+}
+
+/*
+ * Python makes a major collection after a dozen middle ones, but puts it off until the objects that
+ * were promoted since the last are a fifth of the heap. So where major ones are rarer than that,
+ * the heap is five times what was promoted. Otherwise it is smaller, and twice is assumed.
+ */
+static double likely_yield_of_majors(struct inquiry *inquiry)
+{
+    int oldest = inquiry->oldest;
+    double promoted = young_threshold(inquiry) * inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS);
+    for (int younger = 0; younger < oldest; younger++)
+        promoted -= inquiry_total(inquiry, younger, Q_COLLECTED);
+    double majors = inquiry_total(inquiry, oldest, Q_COLLECTIONS);
+    bool are_put_off = inquiry_total(inquiry, oldest - 1, Q_COLLECTIONS) > 13 * (majors + 1);
+    return inquiry_total(inquiry, oldest, Q_COLLECTED) /
+           (fmax(promoted, 1) * (are_put_off ? 5 : 2));
+}
+
+/* Where the objects examined were not counted, they are reckoned from the threshold. */
 static double likely_yield_of(struct inquiry *inquiry, int generation)
 {
-    enum { YOUNG_OBJECTS = 700 };
     double yield = yield_of(inquiry, generation);
-    if (!isnan(yield) || (generation == inquiry->oldest && generation > 0))
+    if (!isnan(yield))
         return yield;
+    if (generation == inquiry->oldest && generation > 0)
+        return inquiry->exits_hidden || generation < 2 ? NAN : likely_yield_of_majors(inquiry);
     return inquiry_total(inquiry, generation, Q_COLLECTED) /
-           (YOUNG_OBJECTS * inquiry_total(inquiry, generation, Q_COLLECTIONS));
+           (young_threshold(inquiry) * inquiry_total(inquiry, generation, Q_COLLECTIONS));
 }
 
 /* GEN_ALL if the input does not tell generations apart. */
@@ -79,6 +103,23 @@ void find_slow_sync(struct inquiry *inquiry)
     buf_putc(message, '.');
 }
 
+/* Inputs that do not name the collector show it by middle collections without any young ones. */
+static bool is_incremental(struct inquiry *inquiry)
+{
+    enum { FEWEST = 10 };
+    return inquiry->run->collects_in_increments ||
+           (inquiry->oldest == 2 && inquiry_total(inquiry, 1, Q_COLLECTIONS) >=
+                                        FEWEST + inquiry_total(inquiry, 0, Q_COLLECTIONS));
+}
+
+/* Threads that have nothing to do spin, so the collector's CPU time is many times its pauses. */
+static bool has_idle_threads(struct inquiry *inquiry)
+{
+    return inquiry_figure(inquiry, metric_plain(Q_WORK_BALANCE)) < 0.2 &&
+           inquiry_total(inquiry, GEN_ALL, Q_GC_CPU) >
+               1.5 * inquiry_total(inquiry, GEN_ALL, Q_PAUSE);
+}
+
 /* With a middle generation, it takes at least one of its collections to set off a major one. */
 static bool are_majors_requested(struct inquiry *inquiry)
 {
@@ -86,22 +127,31 @@ static bool are_majors_requested(struct inquiry *inquiry)
     double majors = inquiry_total(inquiry, inquiry->oldest, Q_COLLECTIONS);
     if (inquiry->exits_hidden)
         majors -= (double)inquiry->run->pooled_count * inquiry->habits->exit_collections;
+    bool has_none_of_its_own =
+        inquiry->run->collects_whole_heap || inquiry->run->collects_in_increments;
     return inquiry->oldest >= 2 && !inquiry->run->generations_guessed && majors >= FEWEST &&
-           majors > inquiry_total(inquiry, inquiry->oldest - 1, Q_COLLECTIONS);
+           (has_none_of_its_own ||
+            majors > inquiry_total(inquiry, inquiry->oldest - 1, Q_COLLECTIONS));
 }
 
 void note_costs(struct inquiry *inquiry)
 {
     int costliest = costliest_generation(inquiry);
     double allocated = inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED);
-    double nursery = inquiry_nursery(inquiry);
+    double nursery = inquiry_nursery(inquiry) / inquiry_threads(inquiry);
     double young_objects =
         inquiry_total(inquiry, 0, Q_EXAMINED) / inquiry_total(inquiry, 0, Q_COLLECTIONS);
+    if (isnan(young_objects))
+        young_objects = inquiry->run->young_threshold;
+    inquiry_note(inquiry, TRAIT_WHOLE_HEAP, inquiry->run->collects_whole_heap);
+    inquiry_note(inquiry, TRAIT_INCREMENTAL, is_incremental(inquiry));
+    inquiry_note(inquiry, TRAIT_IDLE_THREADS, has_idle_threads(inquiry));
     inquiry_note(inquiry, TRAIT_MAJORS_DOMINATE, costliest > 0 && costliest == inquiry->oldest);
     inquiry_note(inquiry, TRAIT_MAJORS_REQUESTED, are_majors_requested(inquiry));
     inquiry_note(inquiry, TRAIT_COSTLY_FREE_MUCH,
                  likely_yield_of(inquiry, costliest) >= FREES_MUCH);
-    inquiry_note(inquiry, TRAIT_MAJORS_KEEP_MOST, yield_of(inquiry, inquiry->oldest) < FREES_MUCH);
+    inquiry_note(inquiry, TRAIT_MAJORS_KEEP_MOST,
+                 likely_yield_of(inquiry, inquiry->oldest) < FREES_MUCH);
     inquiry_note(inquiry, TRAIT_LARGE_LIVE,
                  inquiry_figure(inquiry, metric_of(GEN_ALL, Q_LIVE, STAT_MAX)) >= 32 * MIB);
     inquiry_note(inquiry, TRAIT_LARGE_NURSERY, nursery >= 24 * MIB || young_objects >= 20000);
@@ -136,7 +186,16 @@ static void explain_cost(struct inquiry *inquiry, int costliest, struct buf *mes
     double yield = yield_of(inquiry, costliest);
     double allocated = inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED);
     double copied = inquiry_total(inquiry, GEN_ALL, Q_COPIED);
-    if (yield >= 0) {
+    if (has_idle_threads(inquiry)) {
+        buf_printf(message,
+                   " The collector's threads mostly wait for each other: the work balance is %s",
+                   format_share(inquiry_figure(inquiry, metric_plain(Q_WORK_BALANCE))).text);
+        double cpu_share = inquiry_total(inquiry, GEN_ALL, Q_GC_CPU) /
+                           inquiry_figure(inquiry, metric_plain(Q_CPU));
+        if (cpu_share <= 1)
+            buf_printf(message, ", and they use %s of all CPU time", format_share(cpu_share).text);
+        buf_putc(message, '.');
+    } else if (yield >= 0) {
         buf_printf(message, " They free %s of the objects they examine.",
                    yield > 0 ? format_share(yield).text : "none");
     } else if (copied > 0 && allocated > 0) {
@@ -194,7 +253,7 @@ static void report_heavy(struct inquiry *inquiry, double share, bool exit_matter
 void find_gc_heavy(struct inquiry *inquiry)
 {
     struct value whole = analysis_value(inquiry->analysis, metric_plain(Q_GC_SHARE));
-    if (!whole.known || whole.partial)
+    if (!inquiry_can_rely_on(inquiry, whole))
         return;
     double wall_s = inquiry_figure(inquiry, metric_plain(Q_WALL));
     double exit_s = exit_pauses_s(inquiry);

@@ -19,7 +19,7 @@ _gcplot_values() {
 _gcplot_options() {
     local reading="--input --pattern --mark --group-by --match --top"
     echo --format --output --fail-if --width --color --charset --run --pid --label --from --to \
-        --runtime --strict --list-formats --help --version
+        --runtime --strict --ignore-failure --keep-arguments --list-formats --help --version
     case $1 in
     diff) echo "$reading" --vs ;;
     record) echo --merge --save --name --repeat --gc-threshold --no-object-counts ;;

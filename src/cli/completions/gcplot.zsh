@@ -17,6 +17,8 @@ local -a options_of_all=(
   '--from=[start at a time or a collection]:30s, a clock time or a number: '
   '--to=[end at a time or a collection]:30s, a clock time or a number: '
   '--runtime=[the runtime behind a pattern or a command]:runtime:(cpython ghc art julia v8 custom)'
+  '--ignore-failure[judge a command that ended with a status other than 0]'
+  '--keep-arguments[label runs with whole command lines]'
   '--strict[treat damaged input as an error]'
   '(- *)--list-formats[list what gcplot reads]'
   '(- *)'{-h,--help}'[show the options]'

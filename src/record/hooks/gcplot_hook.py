@@ -1,56 +1,58 @@
 """Appends a line to the file "spool" beside it for each collection, on CPython 3.6 and later.
 
-    begin PID SERIAL TIME CPU SUCCESSOR COMMAND...
-    gc PID SERIAL TIME START FINALIZING EXAMINED PAUSE GENERATION COLLECTED UNCOLLECTABLE STATM...
-    exit PID SERIAL TIME
-    warn PID SERIAL TIME TEXT...
-    gap PID SERIAL TIME TEXT...     some collections have no line
+Every line starts with KIND PID SERIAL TIME, and goes on with:
 
-Times are seconds on the monotonic clock, and -1 is an absent value. Counts are hexadecimal, since
-printing decimals runs signal handlers. SUCCESSOR is 1 if the process was another program first.
-Each line is one write: it survives a kill, and never mixes with another's. STATM may be missing,
-and its own line end leaves an empty line.
+    begin       CPU SUCCESSOR FORKED BUILD WORDS...
+    gc          START PAUSE COUNTING FINALIZING GENERATION EXAMINED COLLECTED UNCOLLECTABLE STATM...
+    thresholds  N,N,N
+    gap         TEXT...       some collections have no line
+    exit                      Python is about to shut down
+    usage       CPU VMHWM...  the process is about to end
 
-SERIAL counts lines, so that a lost one shows in the next. As there may be no next, a process that
-fails to write also links the spool as "spool-lost-PID", in decimal.
+Times are nanoseconds on the monotonic clock, and -1 is an absent value. SUCCESSOR is 1 if the
+process was another program first. Each of the command's WORDS ends in a NUL. Each line is one
+write: it survives a kill, and never mixes with another's.
+
+SERIAL counts lines, so that a lost one shows in the next; it is 0 where a line is not counted. As
+there may be no next, a process that fails to write also links the spool as "spool-lost-PID".
 
 The callback must run no Python code and never release the GIL. If it did, a signal handler would
 run inside it and its KeyboardInterrupt would be dropped; and other threads would run while the
 collector counts as busy, which lengthens pauses and makes collections several times rarer. So it is
-probe.c, or gcplot_fallback.py where that cannot be loaded.
+written in C: see probe.c.
 
-No module written in Python is imported, so the program starts with nearly its usual heap.
+No module written in Python is imported, so the program starts with nearly its usual heap. Functions
+are bound here, before a program can replace them as gevent and freezegun do.
 """
+import _imp
 import atexit
 import gc
 import os
+import posix
 import sys
-from _functools import partial  # type: ignore[import]
 from _thread import _count as other_threads
-from gc import get_stats
+from gc import disable, get_stats, get_threshold
 from itertools import count
 from os import close, getpid, link, open as open_file, read, write
 from time import CLOCK_MONOTONIC, clock_gettime, process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator, List, Tuple
-    Listers = Tuple[Tuple[Callable[[], List[Any]], ...], ...]
-    # The spool, its serials, whether to count objects, listers(), whether listing is unsafe just
-    # now, and whether the interpreter is shutting down.
-    Plan = Tuple[bytes, Iterator[int], bool, Listers, Callable[[], int], Callable[[], bool]]
+    from typing import Any
 
 APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
 READ = os.O_RDONLY | os.O_CLOEXEC
-READ_BYTES = 1000
+READ_BYTES = 4000
 VERSION = sys.version_info[:3]
 FREE_THREADED = "t" in getattr(sys, "abiflags", "")
 INCREMENTAL = (3, 14, 0) <= VERSION < (3, 14, 5) and not FREE_THREADED
-MEASURES_ITSELF = "candidates" in get_stats()[0]  # from 3.15
+BUILD = b"free-threaded" if FREE_THREADED else b"incremental" if INCREMENTAL else b"usual"
 
-now = partial(clock_gettime, CLOCK_MONOTONIC)
-# Without a GIL, other threads may be building the objects that would be listed.
-listing_is_unsafe: "Callable[[], int]" = other_threads if FREE_THREADED else partial(int)
+# 3.9.3 replaced the flag; 3.9.4 brought it back, and 3.9.10 replaced it again.
+HAS_OVERFLOW_FLAG = VERSION < (3, 9, 10) and VERSION != (3, 9, 3)
+
+# As in object_count.h.
+COUNTING = 2 if FREE_THREADED else 1 if (3, 8) <= VERSION < (3, 16) else 0
 
 
 def read_file(path: bytes) -> bytes:
@@ -80,56 +82,21 @@ def append_to_spool(spool: bytes, line: bytes) -> None:
         pass
 
 
-def c_address(path: "Any", name: str) -> "Any":
-    ffi = __import__("_ctypes")
-    return ffi.dlsym(ffi.dlopen(path), name)
+def load_probe(folder: str) -> "Any":
+    """The name chooses among the definitions in module.c, which must fit an object's header."""
+    header_words = object.__basicsize__ // tuple.__itemsize__
+    if sys.implementation.name != "cpython" or header_words != (4 if FREE_THREADED else 2):
+        raise ImportError("the probe does not fit this interpreter")
+    kind = "_free_threaded" if FREE_THREADED else "_isolated" if VERSION >= (3, 12) else ""
+    module_spec = sys.modules["_frozen_importlib"].ModuleSpec
+    return _imp.create_dynamic(module_spec("gcplot_probe" + kind, None,
+                                           origin=folder + "/probe.so"))
 
 
-def c_type(code: str) -> "Any":
-    base = __import__("_ctypes")._SimpleCData
-    return type(base)("Type", (base,), {"_type_": code})
-
-
-def c_function(address: int, **types: object) -> "Any":
-    """As ctypes.PyDLL would give it, which holds the GIL."""
-    ffi = __import__("_ctypes")
-    types["_flags_"] = ffi.FUNCFLAG_CDECL | ffi.FUNCFLAG_PYTHONAPI
-    return type(ffi.CFuncPtr)("Function", (ffi.CFuncPtr,), types)(address)
-
-
-def listers(wanted: bool) -> "Listers":
-    """For each generation, functions that between them list what its collection will look at."""
-    if not wanted or MEASURES_ITSELF or VERSION < (3, 8):
-        return ((),) * 3
-    if FREE_THREADED:
-        return ((gc.get_objects,),) * 3
-    each = tuple(partial(gc.get_objects, generation) for generation in range(3))
-    return each[:1], () if INCREMENTAL else each[:2], each  # an increment's size is unknown
-
-
-def internals() -> "Tuple[bool, bool, Tuple[int, ...]]":
-    """Whether internals.h holds for the overflow flag and for the generations, and their check."""
-    is_usual = sys.implementation.name == "cpython" and not FREE_THREADED
-    return (is_usual and VERSION < (3, 9, 3),
-            is_usual and (3, 8) <= VERSION < (3, 15) and not INCREMENTAL, gc.get_threshold())
-
-
-def make_callbacks(folder: str, plan: "Plan") -> "Tuple[List[Any], object]":
-    """With their maker, to be kept: its cycles would be garbage that the program did not make."""
-    try:
-        address = c_address(folder + "/probe.so", "gcplot_make_callback")
-        py_object = c_type("O")
-        make = c_function(address, _argtypes_=(py_object, py_object), _restype_=py_object)
-        return [make(plan, internals())], make
-    except Exception:
-        import gcplot_fallback
-        return gcplot_fallback.make_callbacks(plan), gcplot_fallback
-
-
-def command_line() -> bytes:
+def command_words() -> bytes:
     words = getattr(sys, "orig_argv", None)
-    line = os.fsencode(" ".join(words)) if words else read_file(b"/proc/self/cmdline")
-    return b" ".join(line[:READ_BYTES].replace(b"\0", b" ").split())
+    line = os.fsencode("\0".join(words)) if words else read_file(b"/proc/self/cmdline")
+    return line[:READ_BYTES].replace(b"\n", b" ")
 
 
 def is_successor() -> bool:
@@ -147,49 +114,65 @@ class Recording:
 
     def __init__(self, folder: str) -> None:
         self.folder, self.spool = folder, os.fsencode(folder + "/spool")
-        self.serials, self.command = count(), command_line()
+        self.serials, self.command = count(), command_words()
 
-    def say(self, kind: bytes, text: bytes) -> int:
-        serial = next(self.serials)
-        append_to_spool(self.spool, b"%s %x %x %.9f %s\n" % (kind, getpid(), serial, now(), text))
-        return serial
+    def say(self, kind: bytes, text: bytes, serial: int) -> None:
+        now = clock_gettime(CLOCK_MONOTONIC) * 1e9
+        append_to_spool(self.spool, b"%s %d %d %d %s\n" % (kind, getpid(), serial, now, text))
 
-    def begin(self, successor: bool, suffix: bytes, callbacks: "List[Any]") -> None:
+    def say_thresholds(self) -> None:
+        self.say(b"thresholds", b"%d,%d,%d" % get_threshold(), 0)
+
+    def begin(self, successor: bool, forked: bool) -> None:
         """In this order, no collection is told before the beginning, or counted but not told."""
-        text = b"%.9f %x %s%s" % (process_time(), successor, self.command, suffix)
-        next_serial = self.say(b"begin", text) + 1
-        gc.callbacks.extend(callbacks)
-        self.collections_over_serials = count_collections() - next_serial
+        serial = next(self.serials)
+        self.say(b"begin", b"%d %d %d %s %s" % (process_time() * 1e9, successor, forked, BUILD,
+                                                self.command), serial)
+        if not forked:
+            gc.callbacks.append(self.callback)
+        self.collections_over_serials = count_collections() - serial - 1
+        self.say_thresholds()
 
     def on_fork(self) -> None:
         caller = sys._getframe().f_back
         is_about_to_exec = caller and caller.f_code.co_name == "_execute_child"  # of subprocess
         if not is_about_to_exec:
-            self.begin(False, b" (forked)", [])
+            self.begin(False, True)
 
     def on_exit(self) -> None:
-        missed = count_collections() - self.say(b"exit", b"") - self.collections_over_serials
-        if any(callback not in gc.callbacks for callback in self.callbacks):
-            self.say(b"gap", b"the program took gcplot out of gc.callbacks")
+        collections, serial = count_collections(), next(self.serials)
+        missed = collections - serial - self.collections_over_serials
+        self.say(b"exit", b"", serial)
+        if self.callback not in gc.callbacks:
+            self.say(b"gap", b"the program took gcplot out of gc.callbacks", 0)
         elif missed > bool(other_threads()):  # another thread's may be about to be told
             self.say(b"gap", b"Python did not tell gcplot of %d of its collections: gc.callbacks "
-                             b"was changed, or the recursion limit was reached" % missed)
-        if self.threshold and gc.get_threshold() != self.threshold:
-            self.say(b"warn",
-                     b"the program replaced --gc-threshold with %a" % (gc.get_threshold(),))
+                             b"was changed, or the recursion limit was reached" % missed, 0)
+        self.say_thresholds()
+
+    def on_abrupt_exit(self) -> None:
+        disable()  # a collection would run finalizers that os._exit is meant to skip
+        self.on_exit()
+
+    def watch_exits(self, probe: "Any") -> None:
+        """os._exit skips atexit, and is how mypy and multiprocessing's workers end."""
+        atexit.register(self.on_exit)
+        holder = type(sys)("posix")  # a function of a module can be pickled, as os._exit can
+        vars(holder).update(before=self.on_abrupt_exit, exit=os._exit)
+        vars(os)["_exit"] = vars(posix)["_exit"] = probe.make_exit(holder, "posix")
 
     def start(self) -> None:
         settings = read_file(os.fsencode(self.folder + "/settings"))
         counts_objects, *threshold = map(int, settings.split())
-        self.callbacks, self.maker = make_callbacks(self.folder, (
-            self.spool, self.serials, bool(counts_objects), listers(bool(counts_objects)),
-            listing_is_unsafe, sys.is_finalizing))
-        self.callbacks[0].__module__ = self.folder  # for install() to find
+        self.probe = load_probe(self.folder)  # kept, as its cycles would be garbage
         if threshold:
             gc.set_threshold(*threshold)
-        self.threshold = gc.get_threshold() if threshold else None
-        self.begin(is_successor(), b"", self.callbacks)
-        atexit.register(self.on_exit)
+        self.callback = self.probe.make_callback(
+            self.spool, self.serials, sys.is_finalizing, get_threshold, COUNTING, counts_objects,
+            HAS_OVERFLOW_FLAG)
+        self.callback.__module__ = self.folder  # for install() to find
+        self.begin(is_successor(), False)
+        self.watch_exits(self.probe)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.on_fork)
 
@@ -203,4 +186,4 @@ def install(folder: str) -> None:
     if not any(getattr(each, "__module__", None) == folder for each in gc.callbacks):
         recording.start()
     elif VERSION >= (3, 9):
-        recording.say(b"gap", b"Python 3.9 does not tell of a subinterpreter's collections")
+        recording.say(b"gap", b"Python 3.9 does not tell of a subinterpreter's collections", 0)

@@ -1,114 +1,117 @@
 /*
- * The entry in gc.callbacks that measures each collection; gcplot_hook.py loads it. The C files of
- * this folder are no part of gcplot's own program, and call only the interpreter and its libc.
- *
- * It runs no Python code, keeps the GIL and never raises: what it cannot learn is absent.
+ * The entry in gc.callbacks that measures each collection. It runs no Python code, keeps the GIL
+ * and never raises: what it cannot learn is absent.
  */
-#include <errno.h>
+#include "record/hooks/probe.h"
 
-#include "record/hooks/internals.h"
-#include "record/hooks/python_abi.h"
+#include <errno.h>
+#include <string.h>
+
+#include "record/hooks/object_count.h"
 #include "record/hooks/spool_writer.h"
+
+/* The start of PyThreadState, in the versions for which gcplot_hook.py sets has_overflow_flag. */
+struct thread_state {
+    void *previous, *next, *interpreter, *frame;
+    int recursion_depth;
+    char
+        overflowed; /* once it is set, going too deep raises nothing, and soon aborts the process */
+};
 
 /* One for each interpreter, whose collections never overlap. */
 struct probe {
-    PyObject *plan; /* keeps the next four and the spool's path alive */
+    PyObject *arguments; /* keeps the next three alive */
     PyObject *serials;
-    PyObject *listers;
-    PyObject *listing_is_unsafe;
     PyObject *is_finalizing;
+    PyObject *get_threshold;
     int counts_objects;
-    bool walks_generations; /* or else uses the listers */
     int has_overflow_flag;
-    struct spool_writer writer;
+    int thresholds[GENERATION_COUNT]; /* as last told */
+    struct object_count count;
+    struct spool_writer *writer;
     bool has_start;
     struct gc_line line; /* of the collection under way */
 };
 
 /* Takes a new reference, or NULL. */
-static ssize_t consume(PyObject *object, ssize_t (*measure)(PyObject *))
+static ssize_t consume_number(PyObject *object)
 {
-    ssize_t result = object ? measure(object) : ABSENT;
-    if (result < 0)
+    ssize_t number = object ? PyLong_AsSsize_t(object) : ABSENT;
+    if (number < 0)
         PyErr_Clear();
     Py_DecRef(object);
-    return result;
+    return number;
 }
 
 static ssize_t count_in(PyObject *info, const char *key)
 {
     PyObject *value = PyDict_GetItemString(info, key);
     Py_IncRef(value);
-    return consume(value, PyLong_AsSsize_t);
+    return consume_number(value);
 }
 
-static double seconds_in(PyObject *info, const char *key)
+static bool read_thresholds(const struct probe *probe, int thresholds[static GENERATION_COUNT])
 {
-    PyObject *value = PyDict_GetItemString(info, key);
-    double seconds = value ? PyFloat_AsDouble(value) : ABSENT;
-    PyErr_Clear();
-    return seconds;
+    PyObject *tuple = PyObject_CallObject(probe->get_threshold, NULL);
+    bool is_read =
+        tuple && PyArg_ParseTuple(tuple, "iii", &thresholds[0], &thresholds[1], &thresholds[2]);
+    Py_DecRef(tuple);
+    return is_read;
 }
 
-static ssize_t count_listed(const struct probe *probe, ssize_t generation)
+/* A program that is killed has no last chance to tell of this, so it is looked at now and then. */
+static void tell_of_new_thresholds(struct probe *probe, ssize_t serial)
 {
-    PyObject *listers = PyTuple_GetItem(probe->listers, generation);
-    ssize_t lister_count = listers ? PyObject_Size(listers) : 0;
-    if (lister_count <= 0 ||
-        consume(PyObject_CallObject(probe->listing_is_unsafe, NULL), PyLong_AsSsize_t) != 0)
-        return ABSENT;
-    ssize_t total = 0;
-    for (ssize_t i = 0; i < lister_count; i++) {
-        ssize_t count =
-            consume(PyObject_CallObject(PyTuple_GetItem(listers, i), NULL), PyObject_Size);
-        if (count < 0)
-            return ABSENT;
-        total += count;
-    }
-    return total;
-}
-
-/* Without this call's own tuple of arguments and its info, which are gone before the collection. */
-static ssize_t count_examined(const struct probe *probe, ssize_t generation, const PyObject *info)
-{
-    if (!probe->counts_objects)
-        return ABSENT;
-    ssize_t count = probe->walks_generations
-                        ? generations_count_objects(generation) - generations_hold(info)
-                        : count_listed(probe, generation);
-    return count > 0 ? count - 1 : ABSENT;
+    enum { LINES_BETWEEN_LOOKS = 64 };
+    int now[GENERATION_COUNT];
+    if ((serial > LINES_BETWEEN_LOOKS && serial % LINES_BETWEEN_LOOKS) ||
+        !read_thresholds(probe, now) || memcmp(now, probe->thresholds, sizeof now) == 0)
+        return;
+    memcpy(probe->thresholds, now, sizeof now);
+    spool_write_thresholds(probe->writer, now);
 }
 
 static void on_start(struct probe *probe, PyObject *info)
 {
-    struct gc_line *line = &probe->line;
     probe->has_start = true;
-    if (probe->writer.is_over)
+    if (probe->writer->is_over)
         return;
-    line->generation = count_in(info, "generation");
-    line->examined = count_examined(probe, line->generation, info);
-    clock_gettime(CLOCK_MONOTONIC, &line->start);
+    probe->line.generation = count_in(info, "generation");
+    /* From 3.15, the interpreter counts what it examines itself. */
+    bool is_counted = PyDict_GetItemString(info, "candidates") != NULL;
+    object_count_begin(&probe->count, probe->counts_objects && !is_counted);
+    probe->line.start_ns = clock_ns(CLOCK_MONOTONIC);
+}
+
+static void measure(struct probe *probe, PyObject *info)
+{
+    struct gc_line *line = &probe->line;
+    line->collected = object_count_end(&probe->count, count_in(info, "collected"));
+    line->uncollectable = count_in(info, "uncollectable");
+    line->examined = probe->count.examined;
+    if (probe->counts_objects && line->examined == ABSENT)
+        line->examined = count_in(info, "candidates");
+    PyObject *duration = PyDict_GetItemString(info, "duration");
+    int64_t taken_ns = duration ? (int64_t)(PyFloat_AsDouble(duration) * 1e9 + 0.5)
+                                : line->stop_ns - line->start_ns;
+    line->pause_ns = taken_ns > probe->count.in_pause_ns ? taken_ns - probe->count.in_pause_ns : 0;
+    line->counting_ns = probe->count.spent_ns;
+    line->finalizing = consume_number(PyObject_CallObject(probe->is_finalizing, NULL)) > 0;
 }
 
 static void on_stop(struct probe *probe, PyObject *info)
 {
     struct gc_line *line = &probe->line;
-    clock_gettime(CLOCK_MONOTONIC, &line->stop);
+    line->stop_ns = clock_ns(CLOCK_MONOTONIC);
     /* Taken even for a line that cannot be written, so that the loss shows. */
-    line->serial = consume(PyIter_Next(probe->serials), PyLong_AsSsize_t);
+    line->serial = consume_number(PyIter_Next(probe->serials));
     bool has_start = probe->has_start;
     probe->has_start = false;
-    if (!has_start || probe->writer.is_over)
+    if (!has_start || probe->writer->is_over)
         return;
-    line->finalizing =
-        consume(PyObject_CallObject(probe->is_finalizing, NULL), PyLong_AsSsize_t) > 0;
-    line->collected = count_in(info, "collected");
-    line->uncollectable = count_in(info, "uncollectable");
-    /* From 3.15, the interpreter measures these two itself. */
-    line->own_duration_s = seconds_in(info, "duration");
-    if (probe->counts_objects && line->examined == ABSENT)
-        line->examined = count_in(info, "candidates");
-    spool_writer_add(&probe->writer, line);
+    measure(probe, info);
+    spool_write_collection(probe->writer, line);
+    tell_of_new_thresholds(probe, line->serial);
 }
 
 /*
@@ -119,7 +122,8 @@ static void on_stop(struct probe *probe, PyObject *info)
 static void on_phase(struct probe *probe, bool is_start, PyObject *info)
 {
     char unused = 0;
-    char *overflow_flag = probe->has_overflow_flag ? thread_overflow_flag() : &unused;
+    struct thread_state *thread = PyThreadState_Get();
+    char *overflow_flag = probe->has_overflow_flag ? &thread->overflowed : &unused;
     bool start_was_refused = !is_start && !probe->has_start;
     char usual_flag = (char)(start_was_refused ? 0 : *overflow_flag);
     if (is_start)
@@ -149,47 +153,34 @@ static PyObject *callback(PyObject *capsule, PyObject *arguments)
 static void destroy(PyObject *capsule)
 {
     struct probe *probe = PyCapsule_GetPointer(capsule, NULL);
-    spool_writer_close(&probe->writer);
-    Py_DecRef(probe->plan);
+    spool_writer_close(probe->writer);
+    object_count_free(&probe->count);
+    Py_DecRef(probe->arguments);
     PyMem_Free(probe);
 }
 
-/* Takes gcplot_hook.py's internals(). */
-static bool learn_internals(struct probe *probe, PyObject *internals)
+PyObject *probe_make_callback(PyObject *module, PyObject *arguments)
 {
-    int has_generations = 0;
-    int thresholds[GENERATION_COUNT];
-    if (!PyArg_ParseTuple(internals, "pp(iii)", &probe->has_overflow_flag, &has_generations,
-                          &thresholds[0], &thresholds[1], &thresholds[2]))
-        return false;
-    probe->walks_generations =
-        probe->counts_objects && has_generations && generations_are_as_known(thresholds);
-    PyErr_Clear();
-    return true;
-}
-
-__attribute__((visibility("default"))) PyObject *gcplot_make_callback(PyObject *plan,
-                                                                      PyObject *internals);
-
-PyObject *gcplot_make_callback(PyObject *plan, PyObject *internals)
-{
+    (void)module;
     static const PyMethodDef method = {"gcplot_probe", callback, METH_VARARGS, NULL};
-    struct probe *probe = PyMem_Malloc(sizeof *probe);
-    if (!probe)
-        return PyErr_NoMemory();
-    *probe = (struct probe){.plan = plan};
+    struct probe given = {.arguments = arguments};
     const char *spool_path = NULL;
-    PyObject *capsule = NULL;
-    if (PyArg_ParseTuple(plan, "yOpOOO", &spool_path, &probe->serials, &probe->counts_objects,
-                         &probe->listers, &probe->listing_is_unsafe, &probe->is_finalizing) &&
-        learn_internals(probe, internals))
-        capsule = PyCapsule_New(probe, NULL, destroy);
+    int counting = COUNTING_NONE;
+    if (!PyArg_ParseTuple(arguments, "yOOOipp", &spool_path, &given.serials, &given.is_finalizing,
+                          &given.get_threshold, &counting, &given.counts_objects,
+                          &given.has_overflow_flag) ||
+        !read_thresholds(&given, given.thresholds))
+        return NULL;
+    struct probe *probe = PyMem_Malloc(sizeof *probe);
+    given.writer = probe ? spool_writer_open(spool_path) : NULL;
+    PyObject *capsule = given.writer ? PyCapsule_New(probe, NULL, destroy) : NULL;
     if (!capsule) {
         PyMem_Free(probe);
-        return NULL;
+        return PyErr_NoMemory();
     }
-    Py_IncRef(plan);
-    spool_writer_open(&probe->writer, spool_path);
+    *probe = given;
+    Py_IncRef(arguments);
+    object_count_init(&probe->count, (enum counting)counting, probe->thresholds);
     PyObject *function = PyCFunction_NewEx(&method, capsule, NULL);
     Py_DecRef(capsule);
     return function;

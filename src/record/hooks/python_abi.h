@@ -1,7 +1,7 @@
 /*
- * The part of CPython's stable ABI that the probe uses, all of it there since 3.2. It is declared
- * here so that one build serves every interpreter, and needs none. Objects are opaque, which also
- * suits free-threaded and debug builds.
+ * The part of CPython's stable ABI that the probe uses. It is declared here so that one build
+ * serves every interpreter, and needs none. Objects are opaque, which also suits free-threaded
+ * builds.
  */
 #ifndef GCPLOT_RECORD_HOOKS_PYTHON_ABI_H
 #define GCPLOT_RECORD_HOOKS_PYTHON_ABI_H
@@ -10,7 +10,7 @@
 
 typedef struct PyObject PyObject;
 
-enum { METH_VARARGS = 1 };
+enum { METH_VARARGS = 1, METH_KEYWORDS = 2, Py_tp_traverse = 71, Py_TPFLAGS_HAVE_GC = 1 << 14 };
 
 typedef struct {
     const char *name;
@@ -19,31 +19,56 @@ typedef struct {
     const char *doc;
 } PyMethodDef;
 
+typedef struct {
+    int slot;
+    int (*traverse)(PyObject *self, void *visit, void *context); /* the only slot that is used */
+} PyType_Slot;
+
+typedef struct {
+    const char *name;
+    int basic_size;
+    int item_size;
+    unsigned flags;
+    const PyType_Slot *slots;
+} PyType_Spec;
+
+extern PyObject PyDict_Type;
+extern PyObject PyTuple_Type;
+
 /* These return a new reference, or NULL with an exception set. */
 PyObject *PyCapsule_New(void *pointer, const char *name, void (*destructor)(PyObject *));
 PyObject *PyCFunction_NewEx(const PyMethodDef *method, PyObject *self, PyObject *module);
 PyObject *PyErr_NoMemory(void);
 PyObject *PyIter_Next(PyObject *iterator);
 PyObject *PyList_New(ssize_t length);
+PyObject *PyObject_Call(PyObject *callable, PyObject *arguments, PyObject *keywords);
 PyObject *PyObject_CallObject(PyObject *callable, PyObject *arguments);
+PyObject *PyObject_GetAttrString(PyObject *object, const char *name);
+PyObject *PyType_FromSpec(const PyType_Spec *spec);
+PyObject *PyType_GenericAlloc(PyObject *type, ssize_t item_count);
 
-/* These return a borrowed reference, or NULL. Only the second sets an exception. */
+/* These return a borrowed reference, or NULL. */
 PyObject *PyDict_GetItemString(PyObject *dict, const char *key);
-PyObject *PyTuple_GetItem(PyObject *tuple, ssize_t index);
+PyObject *PyModuleDef_Init(void *definition);
 
 /* These return -1 with an exception set. */
 double PyFloat_AsDouble(PyObject *number);
 ssize_t PyLong_AsSsize_t(PyObject *number);
-ssize_t PyObject_Size(PyObject *object);
 
 int PyArg_ParseTuple(PyObject *arguments, const char *format, ...);
 void *PyCapsule_GetPointer(PyObject *capsule, const char *name);
 void PyErr_Clear(void);
 void PyMem_Free(void *memory);
 void *PyMem_Malloc(size_t size);
+void PyObject_GC_Track(void *object);
+void PyObject_GC_UnTrack(void *object); /* takes one that is not tracked */
 void *PyThreadState_Get(void);
 int PyUnicode_CompareWithASCIIString(PyObject *unicode, const char *string);
 void Py_IncRef(PyObject *object);
 void Py_DecRef(PyObject *object); /* takes NULL */
+
+/* Not stable, and only there from 3.12. It stops all other threads while it runs. */
+__attribute__((weak)) void PyUnstable_GC_VisitObjects(int (*visit)(PyObject *, void *),
+                                                      void *context);
 
 #endif

@@ -12,8 +12,7 @@ def _start():
             gcplot_hook.install(folder)
     except Exception:  # the program runs whether or not it can be recorded
         pass
-    for name in ("gcplot_hook", "gcplot_fallback"):  # an enclosing recording has its own
-        sys.modules.pop(name, None)
+    sys.modules.pop("gcplot_hook", None)  # an enclosing recording has its own
     sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
 
     # This file hides any other sitecustomize, which must still run.

@@ -2,40 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
+
+#include "record/hooks/python_abi.h"
 
 enum { LINES_BETWEEN_LOOKS = 256, STATM_BYTES = 160, LINE_BYTES = 512 };
 
-struct field {
-    char text[32];
-};
-
-static struct field format_count(ssize_t count)
-{
-    struct field field = {"-1"};
-    if (count >= 0)
-        snprintf(field.text, sizeof field.text, "%zx", (size_t)count);
-    return field;
-}
-
-/* Not with %f, whose decimal point is the program's to choose. */
-static struct field format_time(struct timespec time)
-{
-    struct field field;
-    snprintf(field.text, sizeof field.text, "%lld.%09ld", (long long)time.tv_sec, time.tv_nsec);
-    return field;
-}
-
-static struct field format_duration(double duration_s)
-{
-    if (!(duration_s >= 0 && duration_s < 1e9))
-        return format_count(ABSENT);
-    double rounded_s = duration_s + 0.5e-9;
-    long whole_s = (long)rounded_s;
-    return format_time((struct timespec){whole_s, (long)((rounded_s - (double)whole_s) * 1e9)});
-}
+/* The main interpreter's, which lasts as long as the process. */
+static struct spool_writer first_writer;
 
 /* Leaves text empty if it cannot be read. */
 static void read_statm(struct kept_file *statm, pid_t pid, char text[static STATM_BYTES])
@@ -68,52 +45,94 @@ static void report_loss(const char *spool_path, pid_t pid)
         (void)!link(spool_path, name);
 }
 
-/* A process that outlives the recording must not fill the disk, nor stay slow. */
-static bool append(struct spool_writer *writer, const char *line, size_t length)
+static void release_files(struct spool_writer *writer)
+{
+    kept_file_release(&writer->spool);
+    kept_file_release(&writer->statm);
+}
+
+/* length is as snprintf gave it. A process that outlives the recording must not fill the disk, nor
+ * stay slow. */
+static bool append(struct spool_writer *writer, const char *line, int length)
 {
     bool is_written = false;
     int fd = kept_file_borrow(&writer->spool);
     if (fd >= 0) {
-        is_written = write(fd, line, length) == (ssize_t)length;
+        is_written = length > 0 && length < LINE_BYTES && write(fd, line, (size_t)length) == length;
         writer->is_over = ++writer->line_count % LINES_BETWEEN_LOOKS == 0 && has_lost_reader(fd);
         kept_file_give_back(&writer->spool, fd);
     } else {
         writer->is_over = errno == ENOENT;
     }
     if (writer->is_over)
-        spool_writer_close(writer);
+        release_files(writer);
     return is_written;
 }
 
-void spool_writer_open(struct spool_writer *writer, const char *path)
+struct spool_writer *spool_writer_open(const char *path)
 {
-    *writer =
-        (struct spool_writer){.spool = {.path = path, .flags = O_WRONLY | O_APPEND | O_NOFOLLOW},
-                              .statm = {.path = "/proc/self/statm", .flags = O_RDONLY}};
+    struct spool_writer *writer =
+        first_writer.path[0] ? PyMem_Malloc(sizeof *writer) : &first_writer;
+    if (!writer)
+        return NULL;
+    *writer = (struct spool_writer){
+        .spool = {.path = writer->path, .flags = O_WRONLY | O_APPEND | O_NOFOLLOW},
+        .statm = {.path = "/proc/self/statm", .flags = O_RDONLY}};
+    snprintf(writer->path, sizeof writer->path, "%s", path);
     /* Before the program can change its user or its root. */
     kept_file_open(&writer->spool);
     kept_file_open(&writer->statm);
+    return writer;
 }
 
-void spool_writer_add(struct spool_writer *writer, const struct gc_line *line)
+void spool_writer_close(struct spool_writer *writer)
+{
+    if (writer == &first_writer)
+        return;
+    release_files(writer);
+    PyMem_Free(writer);
+}
+
+void spool_write_collection(struct spool_writer *writer, const struct gc_line *line)
 {
     pid_t pid = getpid();
     char statm[STATM_BYTES];
     read_statm(&writer->statm, pid, statm);
     char text[LINE_BYTES];
-    int length =
-        snprintf(text, sizeof text, "gc %x %s %s %s %x %s %s %s %s %s %s\n", (unsigned)pid,
-                 format_count(line->serial).text, format_time(line->stop).text,
-                 format_time(line->start).text, (unsigned)line->finalizing,
-                 format_count(line->examined).text, format_duration(line->own_duration_s).text,
-                 format_count(line->generation).text, format_count(line->collected).text,
-                 format_count(line->uncollectable).text, statm);
-    if (length <= 0 || length >= LINE_BYTES || !append(writer, text, (size_t)length))
-        report_loss(writer->spool.path, pid);
+    int length = snprintf(text, sizeof text,
+                          "gc %d %zd %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64
+                          " %d %zd %zd %zd %zd %s\n",
+                          (int)pid, line->serial, line->stop_ns, line->start_ns, line->pause_ns,
+                          line->counting_ns, line->finalizing, line->generation, line->examined,
+                          line->collected, line->uncollectable, statm);
+    if (!append(writer, text, length))
+        report_loss(writer->path, pid);
 }
 
-void spool_writer_close(struct spool_writer *writer)
+void spool_write_thresholds(struct spool_writer *writer, const int thresholds[static 3])
 {
-    kept_file_release(&writer->spool);
-    kept_file_release(&writer->statm);
+    char text[LINE_BYTES];
+    append(writer, text,
+           snprintf(text, sizeof text, "thresholds %d 0 %" PRId64 " %d,%d,%d\n", (int)getpid(),
+                    clock_ns(CLOCK_MONOTONIC), thresholds[0], thresholds[1], thresholds[2]));
+}
+
+void spool_write_usage(void)
+{
+    enum { STATUS_BYTES = 4096 };
+    if (!first_writer.path[0] || first_writer.is_over)
+        return;
+    /* getrusage() would not do: a child's peak starts at that of the parent which spawned it. */
+    char status[STATUS_BYTES] = "";
+    int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        (void)!read(fd, status, sizeof status - 1);
+        close(fd);
+    }
+    const char *peak = strstr(status, "VmHWM:");
+    char text[LINE_BYTES];
+    append(&first_writer, text,
+           snprintf(text, sizeof text, "usage %d 0 %" PRId64 " %" PRId64 " %.*s\n", (int)getpid(),
+                    clock_ns(CLOCK_MONOTONIC), clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+                    peak ? (int)strcspn(peak, "\n") : 0, peak ? peak : ""));
 }

@@ -1,39 +1,45 @@
-/* Writes the spool's gc lines from inside the recorded process. gcplot_hook.py gives the format. */
+/* Writes the probe's lines from inside the recorded process. gcplot_hook.py gives their format. */
 #ifndef GCPLOT_RECORD_HOOKS_SPOOL_WRITER_H
 #define GCPLOT_RECORD_HOOKS_SPOOL_WRITER_H
 
+#include <limits.h>
 #include <stdbool.h>
-#include <time.h>
 
+#include "record/hooks/clock_ns.h"
 #include "record/hooks/kept_file.h"
 
 enum { ABSENT = -1 };
 
 struct gc_line {
     ssize_t serial;
-    struct timespec start;
-    struct timespec stop;
+    int64_t start_ns;
+    int64_t stop_ns;
+    int64_t pause_ns;
+    int64_t counting_ns;
     bool finalizing;
-    double own_duration_s; /* this and the counts may be ABSENT */
-    ssize_t generation;
+    ssize_t generation; /* this and the rest may be ABSENT */
     ssize_t examined;
     ssize_t collected;
     ssize_t uncollectable;
 };
 
 struct spool_writer {
+    char path[PATH_MAX];
     struct kept_file spool;
     struct kept_file statm;
     unsigned line_count;
     bool is_over; /* nobody reads the lines any more */
 };
 
-/* The path must outlive the writer. */
-void spool_writer_open(struct spool_writer *writer, const char *path);
+/* One for each interpreter. NULL if memory is short. */
+struct spool_writer *spool_writer_open(const char *path);
+void spool_writer_close(struct spool_writer *writer);
 
 /* Adds the pid and the memory in use. */
-void spool_writer_add(struct spool_writer *writer, const struct gc_line *line);
+void spool_write_collection(struct spool_writer *writer, const struct gc_line *line);
+void spool_write_thresholds(struct spool_writer *writer, const int thresholds[static 3]);
 
-void spool_writer_close(struct spool_writer *writer);
+/* The CPU time and the peak memory of the whole process. It may come after Python has shut down. */
+void spool_write_usage(void);
 
 #endif

@@ -1,0 +1,11 @@
+/* The names that a log gets when it is rotated. */
+#ifndef GCPLOT_ANALYSIS_JOIN_ROTATION_H
+#define GCPLOT_ANALYSIS_JOIN_ROTATION_H
+
+#include <stdbool.h>
+
+/* Whether the paths are of one log, such as app.log.2.gz and app.log, and `older` names the older
+ * part. */
+bool is_rotated_from(const char *older, const char *newer);
+
+#endif

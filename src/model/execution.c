@@ -1,0 +1,30 @@
+#include "model/execution.h"
+
+#include <math.h>
+#include <signal.h>
+
+#include "base/mem.h"
+
+struct execution execution_unknown(void)
+{
+    return (struct execution){.status = STATUS_UNKNOWN,
+                              .started_ns = TIME_NONE,
+                              .wall_s = NAN,
+                              .cpu_s = NAN,
+                              .peak_rss_bytes = NAN};
+}
+
+struct label format_status(int status)
+{
+    /* Only signals that have the same number on every system, since recordings travel. */
+    static const struct {
+        int number;
+        const char *name;
+    } signals[] = {{SIGHUP, "SIGHUP"},   {SIGINT, "Ctrl-C"},   {SIGABRT, "SIGABRT"},
+                   {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        if (status == STATUS_SIGNALLED + signals[i].number)
+            return label_printf("status %d (%s)", status, signals[i].name);
+    }
+    return label_printf("status %d", status);
+}

@@ -1,0 +1,33 @@
+/* One start of a command, with all the processes that it ran. Each of their runs has a copy. */
+#ifndef GCPLOT_MODEL_EXECUTION_H
+#define GCPLOT_MODEL_EXECUTION_H
+
+#include "base/clock.h"
+
+enum { STATUS_UNKNOWN = -1, STATUS_SIGNALLED = 128 };
+
+struct execution {
+    size_t number;        /* from 0, across all inputs */
+    int status;           /* as a shell gives it, or STATUS_UNKNOWN */
+    bool ignores_failure; /* the user has said that a status other than 0 is no failure */
+    int64_t started_ns;   /* since 1970 in UTC, or TIME_NONE */
+
+    /* What the kernel measured of all its processes together. NaN unless it was recorded. */
+    double wall_s;
+    double cpu_s;
+    double peak_rss_bytes;
+    size_t run_count; /* of the runs that these figures cover */
+};
+
+/* An execution of which nothing is known. */
+struct execution execution_unknown(void);
+
+static inline bool execution_failed(const struct execution *execution)
+{
+    return execution->status > 0 && !execution->ignores_failure;
+}
+
+/* "status 1", or "status 137 (SIGKILL)". */
+struct label format_status(int status);
+
+#endif

@@ -1,0 +1,47 @@
+#include "record/accounts.h"
+
+#include <math.h>
+
+static void save_usage(struct journal *journal, struct journal_run run, struct usage usage)
+{
+    journal_add_total(
+        journal, run,
+        (struct figure){metric_plain(Q_CPU), usage.cpu_s, usage.is_partial, ORIGIN_SUMMARY});
+    journal_add_total(
+        journal, run,
+        (struct figure){metric_max(Q_RSS), usage.peak_bytes, usage.is_partial, ORIGIN_SUMMARY});
+}
+
+void accounts_add(struct accounts *accounts, struct journal *journal, struct journal_run run,
+                  struct usage usage, bool is_own)
+{
+    save_usage(journal, run, usage);
+    if (is_own || accounts->run_count == 0)
+        accounts->heir = run;
+    accounts->run_count++;
+    accounts->has_own_run |= is_own;
+    struct usage *sum = is_own ? &accounts->own : &accounts->others;
+    sum->cpu_s += fmax(usage.cpu_s, 0);
+    sum->peak_bytes = fmax(sum->peak_bytes, usage.peak_bytes);
+    sum->is_partial |= usage.is_partial || isnan(usage.peak_bytes);
+}
+
+struct usage accounts_close(const struct accounts *accounts, struct journal *journal,
+                            struct usage command)
+{
+    struct usage own = accounts->own;
+    struct usage others = accounts->others;
+    /* The kernel leaves out processes that nobody waited for. */
+    struct usage all = {fmax(command.cpu_s, own.cpu_s + others.cpu_s),
+                        fmax(command.peak_bytes, fmax(own.peak_bytes, others.peak_bytes)), false};
+    if (accounts->run_count == 1) {
+        save_usage(journal, accounts->heir, all);
+    } else if (accounts->has_own_run) {
+        /* The kernel's counters are read in two ways, which can differ by a few hundred KiB. */
+        bool is_anothers = all.peak_bytes <= others.peak_bytes + MIB && !own.is_partial;
+        save_usage(journal, accounts->heir,
+                   (struct usage){all.cpu_s - others.cpu_s,
+                                  is_anothers ? own.peak_bytes : all.peak_bytes, false});
+    }
+    return all;
+}
