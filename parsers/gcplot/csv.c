@@ -112,7 +112,7 @@ static struct sheet_run *run_of_row(struct state *state)
         return NULL;
     }
     entry = sheet_add_run(&state->sheet, buf_text(&state->key),
-                          (struct attributes){attribute_of, state});
+                          (struct attributes){attribute_of, state, true});
     /* Version 0.1.0, which had no such column, exported every argument. */
     if (entry && table_column(&state->header, "status") == TABLE_NO_COLUMN &&
         !sink_keeps_arguments(entry->sink))

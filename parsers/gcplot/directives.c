@@ -46,7 +46,7 @@ static void drop_arguments(struct sheet *sheet, struct run *run)
 
 static void read_run(struct sheet *sheet, struct sheet_run *entry)
 {
-    struct attributes attributes = {value_of, &sheet->table};
+    struct attributes attributes = {value_of, &sheet->table, false};
     if (entry) {
         sheet_describe_run(sheet, entry->run, attributes);
         return;

@@ -37,7 +37,7 @@ static bool get_number(struct sheet *sheet, struct attributes attributes, const 
 {
     struct text field = get(attributes, name);
     struct error ignored = {""};
-    if (table_is_blank(field))
+    if (attributes.is_row ? table_is_blank(field) : field.len == 0)
         return false;
     if (table_scaled(&sheet->table, field, name, power, value, &ignored) && *value <= largest)
         return true;

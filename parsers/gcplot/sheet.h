@@ -40,6 +40,8 @@ struct sheet {
 struct attributes {
     struct text (*get)(const void *context, const char *name);
     const void *context;
+    bool is_row; /* which may have been through a spreadsheet or pandas, and have "nan" for nothing
+                  */
 };
 
 /* What follows is another file's content, whose numbers name other runs. */

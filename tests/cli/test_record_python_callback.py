@@ -338,6 +338,8 @@ for offset in range(720):
 print("survived")
 """))
     assert done.stdout == "survived\n"
+    if VERSION >= [3, 8]:
+        assert done.own_stderr == "" and partial_of(saved_runs(tmp_path)[0]) == []
 
 
 def test_a_thread_that_c_code_started_is_not_disturbed(tmp_path):

@@ -169,8 +169,8 @@ class Recording:
             gc.set_threshold(*threshold)
         self.callback = self.probe.make_callback(
             self.spool, self.serials, sys.is_finalizing, get_threshold, COUNTING, counts_objects,
-            HAS_OVERFLOW_FLAG)
-        self.callback.__module__ = self.folder  # for install() to find
+            HAS_OVERFLOW_FLAG, VERSION[1])
+        type(self.callback).__module__ = self.folder  # for install() to find
         self.begin(is_successor(), False)
         self.watch_exits(self.probe)
         if hasattr(os, "register_at_fork"):

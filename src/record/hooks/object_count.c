@@ -113,7 +113,7 @@ static bool is_layout_known(const int thresholds[static GENERATION_COUNT])
 
 static PyObject *make_marker(void)
 {
-    static const PyType_Slot slots[] = {{Py_tp_traverse, visit_marker}, {0, NULL}};
+    static const PyType_Slot slots[] = {{Py_tp_traverse, .traverse = visit_marker}, {0}};
     static const PyType_Spec spec = {"gcplot.Marker", sizeof(struct marker), 0, Py_TPFLAGS_HAVE_GC,
                                      slots};
     PyObject *type = PyType_FromSpec(&spec);

@@ -5,6 +5,7 @@
 #include "record/hooks/probe.h"
 
 #include <errno.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "record/hooks/object_count.h"
@@ -20,6 +21,9 @@ struct thread_state {
 
 /* One for each interpreter, whose collections never overlap. */
 struct probe {
+    void *header[4]; /* it is a Python object, and this is room for the longest header */
+    PyObject *(*vectorcall)(PyObject *self, PyObject *const *arguments, size_t count,
+                            PyObject *names);
     PyObject *arguments; /* keeps the next three alive */
     PyObject *serials;
     PyObject *is_finalizing;
@@ -133,55 +137,92 @@ static void on_phase(struct probe *probe, bool is_start, PyObject *info)
     *overflow_flag = usual_flag;
 }
 
-static PyObject *callback(PyObject *capsule, PyObject *arguments)
+/* Python calls this without a check of the recursion limit, so no collection is missed or
+ * complained of there. */
+static PyObject *call_directly(PyObject *self, PyObject *const *arguments, size_t count,
+                               PyObject *names)
 {
+    (void)names;
     int saved_errno = errno;
-    PyObject *phase = NULL;
-    PyObject *info = NULL;
-    if (PyArg_ParseTuple(arguments, "UO", &phase, &info)) {
-        on_phase(PyCapsule_GetPointer(capsule, NULL),
-                 PyUnicode_CompareWithASCIIString(phase, "start") == 0, info);
-    }
+    /* The top bit of the count is a flag. */
+    if ((count & SIZE_MAX >> 1) == 2)
+        on_phase((struct probe *)self, PyUnicode_CompareWithASCIIString(arguments[0], "start") == 0,
+                 arguments[1]);
     PyErr_Clear();
     errno = saved_errno;
     /* Any object will do, and None is not reached through a function. */
-    Py_IncRef(capsule);
-    return capsule;
+    Py_IncRef(self);
+    return self;
+}
+
+/* Before 3.8. */
+static PyObject *call_with_tuple(PyObject *self, PyObject *tuple, PyObject *keywords)
+{
+    PyObject *arguments[2];
+    if (!PyArg_ParseTuple(tuple, "UO", &arguments[0], &arguments[1]))
+        return NULL;
+    return call_directly(self, arguments, 2, keywords);
 }
 
 /* Subinterpreters come and go. */
-static void destroy(PyObject *capsule)
+static void destroy(PyObject *self)
 {
-    struct probe *probe = PyCapsule_GetPointer(capsule, NULL);
-    spool_writer_close(probe->writer);
+    struct probe *probe = (struct probe *)self;
+    if (probe->writer)
+        spool_writer_close(probe->writer);
     object_count_free(&probe->count);
     Py_DecRef(probe->arguments);
-    PyMem_Free(probe);
+    PyObject_Free(probe);
+}
+
+/* Zeroed, but for its header. */
+static struct probe *allocate(int minor_version)
+{
+    enum {
+        VECTORCALL_OFFSET_WORD_IN_3_8 = 7
+    }; /* of PyTypeObject; only later versions read the member */
+    static const PyMemberDef members[] = {{"__vectorcalloffset__", Py_T_PYSSIZET,
+                                           offsetof(struct probe, vectorcall), Py_READONLY, NULL},
+                                          {0}};
+    static const PyType_Slot slots[] = {{Py_tp_call, .call = call_with_tuple},
+                                        {Py_tp_dealloc, .dealloc = destroy},
+                                        {Py_tp_members, .members = members},
+                                        {0}};
+    static const PyType_Spec spec = {"gcplot.Probe", sizeof(struct probe), 0,
+                                     Py_TPFLAGS_HAVE_VECTORCALL, slots};
+    PyObject *type = PyType_FromSpec(&spec);
+    if (type && minor_version == 8)
+        ((ssize_t *)type)[VECTORCALL_OFFSET_WORD_IN_3_8] = offsetof(struct probe, vectorcall);
+    struct probe *probe = type ? (struct probe *)PyType_GenericAlloc(type, 0) : NULL;
+    Py_DecRef(type);
+    if (probe)
+        probe->vectorcall = call_directly;
+    return probe;
 }
 
 PyObject *probe_make_callback(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    static const PyMethodDef method = {"gcplot_probe", callback, METH_VARARGS, NULL};
-    struct probe given = {.arguments = arguments};
+    struct probe given = {0};
     const char *spool_path = NULL;
     int counting = COUNTING_NONE;
-    if (!PyArg_ParseTuple(arguments, "yOOOipp", &spool_path, &given.serials, &given.is_finalizing,
+    int minor_version = 0;
+    if (!PyArg_ParseTuple(arguments, "yOOOippi", &spool_path, &given.serials, &given.is_finalizing,
                           &given.get_threshold, &counting, &given.counts_objects,
-                          &given.has_overflow_flag) ||
+                          &given.has_overflow_flag, &minor_version) ||
         !read_thresholds(&given, given.thresholds))
         return NULL;
-    struct probe *probe = PyMem_Malloc(sizeof *probe);
-    given.writer = probe ? spool_writer_open(spool_path) : NULL;
-    PyObject *capsule = given.writer ? PyCapsule_New(probe, NULL, destroy) : NULL;
-    if (!capsule) {
-        PyMem_Free(probe);
-        return PyErr_NoMemory();
-    }
+    struct probe *probe = allocate(minor_version);
+    if (!probe)
+        return NULL;
+    memcpy(&given, probe, offsetof(struct probe, arguments));
     *probe = given;
+    probe->arguments = arguments;
     Py_IncRef(arguments);
     object_count_init(&probe->count, (enum counting)counting, probe->thresholds);
-    PyObject *function = PyCFunction_NewEx(&method, capsule, NULL);
-    Py_DecRef(capsule);
-    return function;
+    probe->writer = spool_writer_open(spool_path);
+    if (probe->writer)
+        return (PyObject *)probe;
+    Py_DecRef((PyObject *)probe);
+    return PyErr_NoMemory();
 }

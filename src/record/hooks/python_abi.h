@@ -10,7 +10,10 @@
 
 typedef struct PyObject PyObject;
 
-enum { METH_VARARGS = 1, METH_KEYWORDS = 2, Py_tp_traverse = 71, Py_TPFLAGS_HAVE_GC = 1 << 14 };
+enum { METH_VARARGS = 1, METH_KEYWORDS = 2 };
+enum { Py_tp_call = 50, Py_tp_dealloc = 52, Py_tp_traverse = 71, Py_tp_members = 72 };
+enum { Py_TPFLAGS_HAVE_VECTORCALL = 1 << 11, Py_TPFLAGS_HAVE_GC = 1 << 14 };
+enum { Py_T_PYSSIZET = 19, Py_READONLY = 1 };
 
 typedef struct {
     const char *name;
@@ -20,8 +23,21 @@ typedef struct {
 } PyMethodDef;
 
 typedef struct {
+    const char *name;
+    int type;
+    ssize_t offset;
+    int flags;
+    const char *doc;
+} PyMemberDef;
+
+typedef struct {
     int slot;
-    int (*traverse)(PyObject *self, void *visit, void *context); /* the only slot that is used */
+    union {
+        PyObject *(*call)(PyObject *self, PyObject *arguments, PyObject *keywords);
+        void (*dealloc)(PyObject *self);
+        int (*traverse)(PyObject *self, void *visit, void *context);
+        const PyMemberDef *members;
+    };
 } PyType_Slot;
 
 typedef struct {
@@ -36,7 +52,6 @@ extern PyObject PyDict_Type;
 extern PyObject PyTuple_Type;
 
 /* These return a new reference, or NULL with an exception set. */
-PyObject *PyCapsule_New(void *pointer, const char *name, void (*destructor)(PyObject *));
 PyObject *PyCFunction_NewEx(const PyMethodDef *method, PyObject *self, PyObject *module);
 PyObject *PyErr_NoMemory(void);
 PyObject *PyIter_Next(PyObject *iterator);
@@ -56,10 +71,10 @@ double PyFloat_AsDouble(PyObject *number);
 ssize_t PyLong_AsSsize_t(PyObject *number);
 
 int PyArg_ParseTuple(PyObject *arguments, const char *format, ...);
-void *PyCapsule_GetPointer(PyObject *capsule, const char *name);
 void PyErr_Clear(void);
 void PyMem_Free(void *memory);
 void *PyMem_Malloc(size_t size);
+void PyObject_Free(void *object);
 void PyObject_GC_Track(void *object);
 void PyObject_GC_UnTrack(void *object); /* takes one that is not tracked */
 void *PyThreadState_Get(void);
