@@ -136,14 +136,14 @@ def probe():
 
 
 require(env, LIBRARIES)
-PROBE_SOURCES = Glob("src/record/hooks/*.c")
-for hook in [*Glob("src/record/hooks/*.py"), *Glob("src/record/hooks/*.jl"), *probe()]:
+PROBE_SOURCES = Glob("src/runtimes/cpython/hooks/*.c")
+SCRIPTS = [hook for hook in Glob("src/runtimes/*/hooks/*.*") if hook.suffix not in (".c", ".h")]
+for hook in [*SCRIPTS, *probe()]:
     env.Command(f"{out}/generated/{hook.name}.inc", hook, Action(embed, "embed $SOURCE"))
-FOLDERS = ["src/*", "src/*/*", "plot", "parsers", "parsers/*"]
-sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")
-                  if source not in PROBE_SOURCES), key=str)
+FOLDERS = ["src/*", "src/*/*", "plot", "parsers", "parsers/*", "parsers/*/*"]
+sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")), key=str)
 main = File("src/cli/main.c")
-loader = File("parsers/input/libarchive.c")
+loader = File("parsers/input/sources/libarchive.c")
 loader_env = env.Clone()
 if sys.platform == "linux":
     # The name has been the same since libarchive 3.1. Without one, the library is linked.

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "parsers/input/archive.h"
-#include "parsers/input/decompress.h"
-#include "parsers/input/json.h"
-#include "parsers/input/lines.h"
-#include "parsers/input/newest_first.h"
-#include "parsers/input/unread_packing.h"
-#include "parsers/input/utf16.h"
-#include "parsers/intake.h"
+#include "parsers/input/lines/newest_first.h"
+#include "parsers/input/sources/archive.h"
+#include "parsers/input/sources/decompress.h"
+#include "parsers/input/sources/unread_packing.h"
+#include "parsers/input/sources/utf16.h"
+#include "parsers/input/syntax/json_reader.h"
+#include "parsers/input_state.h"
+#include "parsers/line_reader.h"
 
 enum { SNIFF_BYTES = 512, WRAPPERS_MAX = 6 };
 
@@ -60,48 +60,49 @@ static const struct format *detect_document(const struct reader *reader, struct 
     return NULL;
 }
 
-static struct sink *whole_file_sink(struct intake *intake, const struct format *format)
+static struct sink *whole_file_sink(struct input_state *input, const struct format *format)
 {
-    return intake_sink(intake, intake_process(intake, text_of(""), PID_NONE, text_of("")), format);
+    return input_state_sink(input, input_state_process(input, text_of(""), PID_NONE, text_of("")),
+                            format);
 }
 
-static void report_damage(struct job *job, struct intake *intake)
+static void report_damage(struct job *job, struct input_state *input)
 {
-    struct dataset *dataset = intake->dataset;
+    struct dataset *dataset = input->dataset;
     struct buf message = {0};
-    buf_puts(&message, intake->damage.message);
-    if (intake->damage_count > 1)
-        buf_printf(&message, " (the first of %" PRIu64 " damaged records)", intake->damage_count);
+    buf_puts(&message, input->damage.message);
+    if (input->damage_count > 1)
+        buf_printf(&message, " (the first of %" PRIu64 " damaged records)", input->damage_count);
     if (job->reader->strict) {
         fail(job->err, "%s", message.ptr);
-    } else if (dataset->runs.count == intake->first_run) {
+    } else if (dataset->runs.count == input->first_run) {
         fail(&job->why_empty, "%s; nothing else in it is GC data", message.ptr);
     } else {
         buf_puts(&message, "; the rest is reported");
-        for (size_t i = intake->first_run; i < dataset->runs.count; i++)
+        for (size_t i = input->first_run; i < dataset->runs.count; i++)
             run_warn(dataset->runs.items[i], "%s", message.ptr);
         strings_push(&dataset->warnings, utf8_printable(buf_text(&message)));
     }
     buf_free(&message);
 }
 
-static void conclude(struct job *job, struct intake *intake)
+static void conclude(struct job *job, struct input_state *input)
 {
-    intake_close(intake);
+    input_state_close(input);
     job->reader->current = NULL;
-    if (failed(&intake->error))
-        fail(job->err, "%s", intake->error.message);
-    if (intake->damage_count)
-        report_damage(job, intake);
-    if (failed(&intake->why_empty))
-        fail(&job->why_empty, "%s", intake->why_empty.message);
+    if (failed(&input->error))
+        fail(job->err, "%s", input->error.message);
+    if (input->damage_count)
+        report_damage(job, input);
+    if (failed(&input->why_empty))
+        fail(&job->why_empty, "%s", input->why_empty.message);
 }
 
 /* Each process's last run lost its end; earlier ones had ended already. */
-static void mark_cut_off(struct intake *intake)
+static void mark_cut_off(struct input_state *input)
 {
-    for (size_t i = 0; i < intake->process_keys.count; i++) {
-        for (struct sink *sink = intake->processes[i]->sinks; sink; sink = sink->next) {
+    for (size_t i = 0; i < input->process_keys.count; i++) {
+        for (struct sink *sink = input->processes[i]->sinks; sink; sink = sink->next) {
             if (sink_listed_run(sink))
                 sink_listed_run(sink)->cut_off = true;
         }
@@ -109,17 +110,17 @@ static void mark_cut_off(struct intake *intake)
 }
 
 /* The stream's own fault is the cause of whatever the parser made of the sudden end. */
-static void note_stream_fault(struct intake *intake, const struct stream_fault *fault)
+static void note_stream_fault(struct input_state *input, const struct stream_fault *fault)
 {
     if (!failed(&fault->error))
         return;
-    mark_cut_off(intake);
-    if (fault->cut_off && !failed(&intake->error)) {
-        intake->line_number = 0;
-        intake_damage(intake, "%s", fault->error.message);
+    mark_cut_off(input);
+    if (fault->cut_off && !failed(&input->error)) {
+        input->line_number = 0;
+        input_state_damage(input, "%s", fault->error.message);
     } else {
-        intake->error = (struct error){""};
-        fail(&intake->error, "%s: %s", intake->source, fault->error.message);
+        input->error = (struct error){""};
+        fail(&input->error, "%s: %s", input->source, fault->error.message);
     }
 }
 
@@ -131,11 +132,11 @@ static void drain(struct stream *in)
     while (stream_fill(in));
 }
 
-static void read_newest_first(struct stream *in, struct intake *intake)
+static void read_newest_first(struct stream *in, struct input_state *input)
 {
     struct stream reversed;
-    intake->reversed_line_count = oldest_first_open(in, &reversed);
-    lines_read(&reversed, intake, intake->only);
+    input->reversed_line_count = oldest_first_open(in, &reversed);
+    lines_read(&reversed, input, input->only);
     in->fault = reversed.fault;
     stream_close(&reversed);
 }
@@ -143,13 +144,13 @@ static void read_newest_first(struct stream *in, struct intake *intake)
 static void parse(struct job *job, struct stream *in, const char *source, bool is_packed)
 {
     struct reader *reader = job->reader;
-    struct intake intake;
-    intake_init(&intake, source, reader->dataset);
-    intake.marks = reader->marks;
-    intake.only = reader->only;
-    intake.keeps_arguments = reader->keeps_arguments;
-    intake.stopped = &reader->stopped;
-    reader->current = &intake;
+    struct input_state input;
+    input_state_init(&input, source, reader->dataset);
+    input.marks = reader->marks;
+    input.only = reader->only;
+    input.keeps_arguments = reader->keeps_arguments;
+    input.stopped = &reader->stopped;
+    reader->current = &input;
     struct text head = text_head(sniff(in), SNIFF_BYTES);
     job->has_bytes |= head.len > 0;
     job->is_binary = head.len && memchr(head.ptr, '\0', head.len);
@@ -158,17 +159,17 @@ static void parse(struct job *job, struct stream *in, const char *source, bool i
         stream_skip(in, 3);
     const struct format *document = detect_document(reader, in);
     if (document) {
-        struct sink *sink = whole_file_sink(&intake, document);
+        struct sink *sink = whole_file_sink(&input, document);
         document->read(sink->state, in, sink);
     } else if (!job->follows && is_newest_first(in, reader->monitor.turn_ns == 0)) {
-        read_newest_first(in, &intake);
+        read_newest_first(in, &input);
     } else {
-        lines_read(in, &intake, reader->only);
+        lines_read(in, &input, reader->only);
     }
-    if (is_packed && !failed(&intake.error))
+    if (is_packed && !failed(&input.error))
         drain(in);
-    note_stream_fault(&intake, &in->fault);
-    conclude(job, &intake);
+    note_stream_fault(&input, &in->fault);
+    conclude(job, &input);
 }
 
 static void unwrap(struct job *job, struct stream *in, const char *source, int depth);
@@ -298,11 +299,11 @@ static bool read_by_name(struct job *job, const char *path)
         const struct format *only = job->reader->only;
         if (!format->claims_path || (only ? only != format : !format->claims_path(path)))
             continue;
-        struct intake intake;
-        intake_init(&intake, path, job->reader->dataset);
-        struct sink *sink = whole_file_sink(&intake, format);
+        struct input_state input;
+        input_state_init(&input, path, job->reader->dataset);
+        struct sink *sink = whole_file_sink(&input, format);
         format->read_path(sink->state, path, sink);
-        conclude(job, &intake);
+        conclude(job, &input);
         return true;
     }
     return false;
@@ -343,5 +344,5 @@ bool reader_read_path(struct reader *reader, const char *path, bool follow, stru
 void reader_settle(struct reader *reader)
 {
     if (reader->current)
-        intake_settle(reader->current);
+        input_state_settle(reader->current);
 }

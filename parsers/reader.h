@@ -4,9 +4,9 @@
 
 #include "model/dataset.h"
 #include "parsers/format.h"
-#include "parsers/input/file.h"
+#include "parsers/input/sources/file.h"
 
-struct intake;
+struct input_state;
 
 /* Set the options and the dataset, and leave the rest zeroed. */
 struct reader {
@@ -18,7 +18,7 @@ struct reader {
     struct read_monitor monitor;
 
     bool stopped; /* the monitor asked for it */
-    struct intake *current;
+    struct input_state *current;
 };
 
 /*

@@ -1,7 +1,7 @@
 #include "parsers/sink.h"
 
 #include "base/mem.h"
-#include "parsers/intake.h"
+#include "parsers/input_state.h"
 
 static bool has_ended(const struct channel *channel)
 {
@@ -26,7 +26,7 @@ void sink_end_execution(struct sink *sink)
 
 size_t sink_new_execution(struct sink *sink)
 {
-    return sink->intake->dataset->execution_count++;
+    return sink->input->dataset->execution_count++;
 }
 
 struct run *sink_draft_run(struct sink *sink)
@@ -36,7 +36,7 @@ struct run *sink_draft_run(struct sink *sink)
         sink_end_run(sink);
     if (!channel->run) {
         const struct process *process = sink->process;
-        channel->run = run_create(sink->format->runtime, sink->intake->source);
+        channel->run = run_create(sink->format->runtime, sink->input->source);
         channel->run->pid = process->pid;
         run_set_label(channel->run, text_of(*process->service ? process->service : process->name));
     }
@@ -60,7 +60,7 @@ struct run *sink_run(struct sink *sink)
     struct run *run = sink_draft_run(sink);
     if (run == sink->credited)
         return run;
-    struct dataset *dataset = sink->intake->dataset;
+    struct dataset *dataset = sink->input->dataset;
     if (!sink->channel->listed) {
         if (dataset->runs.count == RUNS_MAX) {
             sink_fail(sink, "more than 100,000 runs, which is the limit; split the input");
@@ -85,8 +85,8 @@ struct run *sink_listed_run(const struct sink *sink)
 static struct sink *sibling(struct sink *sink, int64_t pid, struct text name)
 {
     struct text service = text_of(sink->process->service);
-    return intake_sink(sink->intake, intake_process(sink->intake, service, pid, name),
-                       sink->format);
+    return input_state_sink(sink->input, input_state_process(sink->input, service, pid, name),
+                            sink->format);
 }
 
 struct sink *sink_for_pid(struct sink *sink, int64_t pid)
@@ -111,21 +111,21 @@ const struct format *sink_format(const struct sink *sink)
 
 bool sink_format_was_chosen(const struct sink *sink)
 {
-    return sink->intake->only == sink->format;
+    return sink->input->only == sink->format;
 }
 
 bool sink_keeps_arguments(const struct sink *sink)
 {
-    return sink->intake->keeps_arguments;
+    return sink->input->keeps_arguments;
 }
 
 static struct records *room_for_rows(struct sink *sink, size_t count, int oldest_generation)
 {
-    if (sink->intake->dataset->collection_count + count > COLLECTIONS_MAX) {
+    if (sink->input->dataset->collection_count + count > COLLECTIONS_MAX) {
         sink_fail(sink, "more than 500 million collections, which is the limit; split the input");
         return NULL;
     }
-    sink->intake->dataset->collection_count += count;
+    sink->input->dataset->collection_count += count;
     struct run *run = sink_run(sink);
     run_note_generation(run, oldest_generation);
     return &run->records;
@@ -220,7 +220,7 @@ int64_t sink_time_before(struct sink *sink, const struct line *line, uint64_t le
 
 void sink_at_line(struct sink *sink, uint64_t number)
 {
-    sink->intake->line_number = number;
+    sink->input->line_number = number;
 }
 
 /* Counters that were sampled before the damage are out of date, until a later sample replaces them.
@@ -241,8 +241,8 @@ static void note_loss(struct sink *sink)
 
 VPRINTF_LIKE(2) static void count_damage(struct sink *sink, const char *format, va_list args)
 {
-    intake_describe(sink->intake, &sink->intake->damage, format, args);
-    sink->intake->damage_count++;
+    input_state_describe(sink->input, &sink->input->damage, format, args);
+    sink->input->damage_count++;
 }
 
 void sink_damage(struct sink *sink, const char *format, ...)
@@ -260,7 +260,7 @@ void sink_lose_run(struct sink *sink, const char *format, ...)
     va_start(args, format);
     count_damage(sink, format, args);
     va_end(args);
-    sink->intake->lacks_run = true;
+    sink->input->lacks_run = true;
 }
 
 void sink_blemish(struct sink *sink, const char *format, ...)
@@ -277,7 +277,7 @@ void sink_cut_off(struct sink *sink, const char *format, ...)
     va_start(args, format);
     count_damage(sink, format, args);
     va_end(args);
-    sink->intake->lacks_run |= !sink_listed_run(sink);
+    sink->input->lacks_run |= !sink_listed_run(sink);
     sink_draft_run(sink)->cut_off = true;
 }
 
@@ -285,7 +285,7 @@ void sink_fail(struct sink *sink, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    intake_describe(sink->intake, &sink->intake->error, format, args);
+    input_state_describe(sink->input, &sink->input->error, format, args);
     va_end(args);
 }
 
@@ -293,11 +293,11 @@ void sink_explain_empty(struct sink *sink, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    intake_describe(sink->intake, &sink->intake->why_empty, format, args);
+    input_state_describe(sink->input, &sink->input->why_empty, format, args);
     va_end(args);
 }
 
 bool sink_failed(const struct sink *sink)
 {
-    return failed(&sink->intake->error);
+    return failed(&sink->input->error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "plot/draw_kinds.h"
+#include "plot/series_columns.h"
 
 static const struct {
     int (*rows)(const struct chart *chart, int lane_rows);
@@ -52,22 +53,4 @@ void chart_draw(const struct chart *chart, struct canvas canvas)
 struct canvas timeline_data_area(const struct chart *chart, struct canvas canvas)
 {
     return timeline_lanes_area(chart, body_of(chart, canvas));
-}
-
-int chart_name_columns(const struct chart *chart, enum charset charset)
-{
-    int columns = 0;
-    for (size_t i = 0; i < chart->series_count; i++)
-        columns = int_max(columns, text_columns(chart->series[i].name, charset));
-    return columns;
-}
-
-int chart_detail_columns(const struct chart *chart, enum charset charset)
-{
-    int columns = 0;
-    for (size_t i = 0; i < chart->series_count; i++) {
-        if (chart->series[i].detail)
-            columns = int_max(columns, text_columns(chart->series[i].detail, charset));
-    }
-    return columns;
 }

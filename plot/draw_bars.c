@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "plot/draw_kinds.h"
+#include "plot/series_columns.h"
 #include "plot/shapes.h"
 
 int bars_rows(const struct chart *chart, int lane_rows)

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "plot/draw_kinds.h"
+#include "plot/series_columns.h"
 #include "plot/shapes.h"
 
 /* From this height on there is room to mirror the ridge into a violin. */

@@ -2,7 +2,8 @@
 #ifndef GCPLOT_PLOT_DRAW_KINDS_H
 #define GCPLOT_PLOT_DRAW_KINDS_H
 
-#include "plot/draw.h"
+#include "plot/chart.h"
+#include "plot/grid.h"
 
 /* These take the canvas below the title, and a chart that has a series. */
 int timeline_rows(const struct chart *chart, int lane_rows);
@@ -14,9 +15,5 @@ int bars_rows(const struct chart *chart, int lane_rows);
 void bars_draw(const struct chart *chart, struct canvas canvas);
 int stack_rows(const struct chart *chart, int lane_rows);
 void stack_draw(const struct chart *chart, struct canvas canvas);
-
-/* The columns of the longest name, or the longest detail, of the chart's series. */
-int chart_name_columns(const struct chart *chart, enum charset charset);
-int chart_detail_columns(const struct chart *chart, enum charset charset);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/mem.h"
 #include "plot/draw_kinds.h"
+#include "plot/series_columns.h"
 #include "plot/shapes.h"
 
 /* Room for "~1,023 MiB" and the y axis. */

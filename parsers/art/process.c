@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "parsers/input/logcat.h"
+#include "parsers/input/lines/logcat_prefix.h"
 
 /* Those that start inside a word are what a tag keeps of "com.android." and the like. */
 static const char *const system_prefixes[] = {

@@ -1,9 +1,9 @@
 /* Android Studio's export of logcat: JSON whose messages go to the line formats, as in any log. */
 #include "model/dataset.h"
 #include "parsers/art/process.h"
-#include "parsers/input/json.h"
-#include "parsers/input/logcat.h"
-#include "parsers/input/router.h"
+#include "parsers/input/lines/logcat_prefix.h"
+#include "parsers/input/syntax/json_reader.h"
+#include "parsers/router.h"
 
 #define MESSAGES_KEY "logcatMessages"
 

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PARSERS_ART_WRAPPED_H
 #define GCPLOT_PARSERS_ART_WRAPPED_H
 
-#include "parsers/input/prefix.h"
+#include "parsers/input/lines/prefix.h"
 
 /* Starts zeroed. */
 struct wrapped {

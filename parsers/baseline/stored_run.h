@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PARSERS_BASELINE_STORED_RUN_H
 #define GCPLOT_PARSERS_BASELINE_STORED_RUN_H
 
-#include "parsers/input/json.h"
+#include "parsers/input/syntax/json_reader.h"
 #include "parsers/sink.h"
 
 #define EXECUTION_UNSTATED UINT64_MAX

@@ -1,7 +1,7 @@
 /* CPython's stats CSV: one row for each collection, with columns found by name. */
 #include "base/mem.h"
 #include "model/dataset.h"
-#include "parsers/input/plain_table.h"
+#include "parsers/input/syntax/plain_table.h"
 #include "parsers/sink.h"
 
 /* Fractions come first, since they settle the decimal mark for the counts. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "parsers/command_line.h"
-#include "parsers/input/prefix.h"
+#include "parsers/input/lines/prefix.h"
 
 static bool ends_flags(struct text word)
 {

@@ -1,7 +1,7 @@
 /* Julia's GC log: what GC.enable_logging(true) writes after each collection. */
 #include <math.h>
 
-#include "parsers/input/prefix.h"
+#include "parsers/input/lines/prefix.h"
 #include "parsers/sink.h"
 
 #define OPENING "GC: pause "

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PARSERS_SNAPSHOT_HEADER_H
 #define GCPLOT_PARSERS_SNAPSHOT_HEADER_H
 
-#include "parsers/input/json.h"
+#include "parsers/input/syntax/json_reader.h"
 
 enum node_field { NODE_TYPE, NODE_NAME, NODE_ID, NODE_SIZE, NODE_EDGES, NODE_FIELD_COUNT };
 enum edge_field { EDGE_TYPE, EDGE_LABEL, EDGE_TARGET, EDGE_FIELD_COUNT };

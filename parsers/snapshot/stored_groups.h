@@ -3,7 +3,7 @@
 #define GCPLOT_PARSERS_SNAPSHOT_STORED_GROUPS_H
 
 #include "model/run.h"
-#include "parsers/input/json.h"
+#include "parsers/input/syntax/json_reader.h"
 
 /* If key is one of them, reads its value into the run. Otherwise reads nothing. */
 bool stored_groups_read(struct json *json, struct text key, struct run *run);

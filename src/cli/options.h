@@ -3,8 +3,8 @@
 #define GCPLOT_CLI_OPTIONS_H
 
 #include "parsers/format.h"
-#include "record/record.h"
 #include "report/report.h"
+#include "runner/runner.h"
 
 enum command {
     COMMAND_VIEW = 1, /* none was named: the browser or the report */

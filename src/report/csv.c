@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "model/words.h"
+#include "parsers/gcplot/saved_words.h"
 
 static void add_quoted(struct buf *out, struct text text)
 {

@@ -3,7 +3,7 @@
 #define GCPLOT_REPORT_JSON_DIFF_H
 
 #include "analysis/compare/compare.h"
-#include "present/heap.h"
+#include "present/heap/heap_page.h"
 #include "report/json_writer.h"
 
 void json_put_comparisons(struct json_writer *writer, const struct diff *diff,

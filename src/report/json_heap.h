@@ -2,7 +2,7 @@
 #ifndef GCPLOT_REPORT_JSON_HEAP_H
 #define GCPLOT_REPORT_JSON_HEAP_H
 
-#include "present/heap.h"
+#include "present/heap/heap_page.h"
 #include "report/json_writer.h"
 
 /* The runs must have snapshots. */

@@ -1,10 +1,10 @@
 #include "report/report.h"
 
 #include "base/mem.h"
-#include "present/budgets.h"
-#include "present/diff.h"
+#include "present/budget_tables.h"
+#include "present/comparison/diff_page.h"
 #include "present/layout.h"
-#include "present/report.h"
+#include "present/run/run_page.h"
 #include "report/csv.h"
 #include "report/figure.h"
 #include "report/html.h"

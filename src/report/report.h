@@ -6,7 +6,7 @@
 #include "analysis/compare/compare.h"
 #include "base/outlet.h"
 #include "plot/write_text.h"
-#include "present/heap.h"
+#include "present/heap/heap_page.h"
 
 /* How text is drawn. */
 struct look {

@@ -4,7 +4,7 @@
 
 #include "base/mem.h"
 #include "base/utf8.h"
-#include "tui/cursor.h"
+#include "tui/widgets/cursor.h"
 
 enum { ANSWER_BYTES_MAX = 200, CONTROL_U = 0x15 };
 

@@ -5,7 +5,7 @@
 #ifndef GCPLOT_TUI_APP_H
 #define GCPLOT_TUI_APP_H
 
-#include "tui/scroll.h"
+#include "tui/widgets/scroll.h"
 
 enum { VIEW_COUNT = 7 };
 

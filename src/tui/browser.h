@@ -7,7 +7,7 @@
 
 #include "analysis/compare/compare.h"
 #include "plot/grid.h"
-#include "present/heap.h"
+#include "present/heap/heap_page.h"
 
 struct browser_setup {
     enum charset charset;

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "present/headline.h"
+#include "present/run/headline.h"
 #include "present/values.h"
 #include "tui/app.h"
-#include "tui/help.h"
+#include "tui/widgets/key_help.h"
 
 static struct label feed_name(const struct app *app)
 {

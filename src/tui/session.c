@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/findings/findings.h"
-#include "present/runs.h"
+#include "present/run/runs.h"
 
 static void forget_figures(struct session *session)
 {

@@ -3,8 +3,8 @@
 #define GCPLOT_TUI_SESSION_H
 
 #include "analysis/compare/compare.h"
-#include "present/heap.h"
-#include "present/timelines.h"
+#include "present/heap/heap_page.h"
+#include "present/run/timelines.h"
 
 struct session {
     struct run_list runs;    /* borrowed, in listing order */

@@ -7,7 +7,7 @@
 #include "analysis/clip.h"
 #include "base/mem.h"
 #include "parsers/custom/pattern.h"
-#include "parsers/input/json.h"
+#include "parsers/input/syntax/json_reader.h"
 #include "tests/fuzz/trial.h"
 
 enum { CHOICE_BYTES = 4 };

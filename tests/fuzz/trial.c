@@ -9,7 +9,7 @@
 #include "analysis/merge.h"
 #include "base/mem.h"
 #include "base/utf8.h"
-#include "parsers/input/json.h"
+#include "parsers/input/syntax/json_reader.h"
 
 _Noreturn void trial_abort(const char *condition, const char *file, int line)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/mem.h"
-#include "parsers/input/json.h"
+#include "parsers/input/syntax/json_reader.h"
 
 /* A document that arrives a few bytes at a time, so that every token is split somewhere. */
 struct document {

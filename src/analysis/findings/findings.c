@@ -1,6 +1,6 @@
 #include "analysis/findings/findings.h"
 
-#include "analysis/findings/inquiry.h"
+#include "analysis/findings/diagnosis.h"
 #include "analysis/findings/remedies.h"
 #include "base/mem.h"
 
@@ -8,7 +8,7 @@ enum { FINDINGS_MAX = 5 };
 
 static const struct {
     const char *id;
-    void (*find)(struct inquiry *inquiry);
+    void (*find)(struct diagnosis *diagnosis);
 } rules[FINDING_KIND_COUNT] = {
     [FINDING_NEAR_OOM] = {"near-oom", find_near_oom},
     [FINDING_THRASHING] = {"thrashing", find_thrashing},
@@ -24,23 +24,23 @@ static const struct {
 };
 
 /* Without the whole run's clock, a few collections may be any few of a great many. */
-static bool is_short_excerpt(const struct inquiry *inquiry)
+static bool is_short_excerpt(const struct diagnosis *diagnosis)
 {
     enum { FEWEST = 30 };
-    struct analysis *analysis = inquiry->analysis;
+    struct analysis *analysis = diagnosis->analysis;
     struct value wall = analysis_value(analysis, metric_plain(Q_WALL));
-    bool is_whole = wall.known && !analysis_wall_is_span(analysis) && !inquiry->run->cut_off;
+    bool is_whole = wall.known && !analysis_wall_is_span(analysis) && !diagnosis->run->cut_off;
     return !is_whole && (analysis_value(analysis, metric_collections(GEN_ALL)).number < FEWEST ||
                          (wall.known && wall.number < 1));
 }
 
 /* Why a run without findings gets no plain all-clear, or NULL. */
-static const char *explain_silence(const struct inquiry *inquiry)
+static const char *explain_silence(const struct diagnosis *diagnosis)
 {
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     if (run->snapshot)
         return NULL;
-    if (!inquiry->checked || inquiry->doubtful || is_short_excerpt(inquiry))
+    if (!diagnosis->checked || diagnosis->doubtful || is_short_excerpt(diagnosis))
         return "Too little data to judge.";
     if (execution_failed(&run->execution))
         return "No finding, but a command that failed proves little.";
@@ -48,37 +48,37 @@ static const char *explain_silence(const struct inquiry *inquiry)
         return "No finding here, but another process's data is missing.";
     if (is_partial_by_loss(run, metric_collections(GEN_ALL)))
         return "No finding in what is there, but some of the data is missing.";
-    if (inquiry->excused)
+    if (diagnosis->excused)
         return "Nothing stands out after the warm-up.";
-    if (!analysis_value(inquiry->analysis, metric_plain(Q_WALL)).known)
+    if (!analysis_value(diagnosis->analysis, metric_plain(Q_WALL)).known)
         return "Nothing stands out, but without a clock the collector's share is unknown.";
     return NULL;
 }
 
-static const char *remark_for(const struct inquiry *inquiry, const struct findings *list)
+static const char *remark_for(const struct diagnosis *diagnosis, const struct findings *list)
 {
-    if (inquiry->traits & TRAIT_HEAP_RISING && !inquiry_found(inquiry, FINDING_LIVE_GROWTH))
+    if (diagnosis->traits & TRAIT_HEAP_RISING && !diagnosis_found(diagnosis, FINDING_LIVE_GROWTH))
         return "The heap keeps growing, but its collections do not tell whether that is a leak.";
-    return list->count ? NULL : explain_silence(inquiry);
+    return list->count ? NULL : explain_silence(diagnosis);
 }
 
 /* Remedies are chosen last, so that each can allow for everything else that was found. */
-static void list_findings(const struct inquiry *inquiry, struct findings *list)
+static void list_findings(const struct diagnosis *diagnosis, struct findings *list)
 {
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        if (!inquiry_found(inquiry, kind) || list->count == FINDINGS_MAX)
+        if (!diagnosis_found(diagnosis, kind) || list->count == FINDINGS_MAX)
             continue;
-        const struct evidence *evidence = &inquiry->evidence[kind];
+        const struct evidence *evidence = &diagnosis->evidence[kind];
         struct buf remedy = {0};
-        remedy_write(&remedy, kind, inquiry);
+        remedy_write(&remedy, kind, diagnosis);
         struct finding *finding = findings_add(list, text_of(rules[kind].id),
                                                buf_text(&evidence->message), buf_text(&remedy));
         finding->quantity = evidence->quantity;
         finding->row = evidence->row;
         buf_free(&remedy);
     }
-    const char *remark = remark_for(inquiry, list);
-    list->checked = list->count > 0 || inquiry->checked;
+    const char *remark = remark_for(diagnosis, list);
+    list->checked = list->count > 0 || diagnosis->checked;
     list->remark = remark ? mem_string(remark) : NULL;
 }
 
@@ -90,14 +90,14 @@ void findings_collect(struct analysis *analysis, struct findings *list)
         findings_append_all(list, &run->stored_findings);
         return;
     }
-    struct inquiry inquiry;
-    inquiry_init(&inquiry, analysis);
+    struct diagnosis diagnosis;
+    diagnosis_init(&diagnosis, analysis);
     for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         if (remedy_for(kind, run->runtime, 0))
-            rules[kind].find(&inquiry);
+            rules[kind].find(&diagnosis);
     }
-    note_costs(&inquiry);
+    note_costs(&diagnosis);
     if (!analysis->interrupted)
-        list_findings(&inquiry, list);
-    inquiry_free(&inquiry);
+        list_findings(&diagnosis, list);
+    diagnosis_free(&diagnosis);
 }

@@ -1,4 +1,4 @@
-/* What stands out in a run, and what to try. The rules are declared in inquiry.h. */
+/* What stands out in a run, and what to try. The rules are declared in diagnosis.h. */
 #ifndef GCPLOT_ANALYSIS_FINDINGS_H
 #define GCPLOT_ANALYSIS_FINDINGS_H
 

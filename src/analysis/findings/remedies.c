@@ -262,13 +262,13 @@ static struct label format_hint(double heap_bytes)
                       : label_printf("%.0fM", 100 * ceil(mib / 100));
 }
 
-void remedy_write(struct buf *out, enum finding_kind kind, const struct inquiry *inquiry)
+void remedy_write(struct buf *out, enum finding_kind kind, const struct diagnosis *diagnosis)
 {
-    struct text rest = text_of(remedy_for(kind, inquiry->run->runtime, inquiry->traits));
+    struct text rest = text_of(remedy_for(kind, diagnosis->run->runtime, diagnosis->traits));
     const char *mark = text_find(rest, SIZE_MARK);
     if (mark) {
         buf_printf(out, "%.*s%s", TEXT_ARG(text_between(rest.ptr, mark)),
-                   format_hint(inquiry->heap_needed).text);
+                   format_hint(diagnosis->heap_needed).text);
         eat_through(&rest, SIZE_MARK);
     }
     buf_add(out, rest);

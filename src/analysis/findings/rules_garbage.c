@@ -4,7 +4,7 @@
  */
 #include <math.h>
 
-#include "analysis/findings/inquiry.h"
+#include "analysis/findings/diagnosis.h"
 #include "analysis/timeline.h"
 
 struct requests {
@@ -26,12 +26,12 @@ static bool find_explicit_cause(const struct intern *names, uint64_t *cause)
     return false;
 }
 
-static struct requests count_requests(struct inquiry *inquiry, uint64_t explicit_cause)
+static struct requests count_requests(struct diagnosis *diagnosis, uint64_t explicit_cause)
 {
-    const struct records *records = &inquiry->run->records;
+    const struct records *records = &diagnosis->run->records;
     struct requests requests = {0};
     double freed[RECORDS_BLOCK];
-    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+    for (struct rows block = {0}; diagnosis_next_block(diagnosis, &block);) {
         records_read(records, Q_FREED, block, freed);
         for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
             uint64_t cause = 0;
@@ -46,24 +46,25 @@ static struct requests count_requests(struct inquiry *inquiry, uint64_t explicit
     return requests;
 }
 
-void find_explicit_gc(struct inquiry *inquiry)
+void find_explicit_gc(struct diagnosis *diagnosis)
 {
     enum { FEWEST = 10, FEWEST_UNTIMED = 20, LONGEST_GAP_S = 30 };
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     uint64_t cause = 0;
     if (run->is_system || !find_explicit_cause(&run->records.tag_names, &cause))
         return;
-    struct requests requests = count_requests(inquiry, cause);
+    struct requests requests = count_requests(diagnosis, cause);
     double count = (double)requests.count;
     bool timed = run_has_time_axis(run) && !run->pooled_count;
     double fewest = (timed ? FEWEST : FEWEST_UNTIMED) * fmax((double)run->pooled_count, 1);
-    if (count < fewest || count < inquiry_figure(inquiry, metric_collections(GEN_ALL)) / 3)
+    if (count < fewest || count < diagnosis_figure(diagnosis, metric_collections(GEN_ALL)) / 3)
         return;
     /* The system asks for one now and then, and an app in the background logs no others. */
     double length_s = timeline_x(run, requests.last_row) - timeline_x(run, requests.first_row);
     if (timed && length_s > LONGEST_GAP_S * (count - 1))
         return;
-    struct buf *message = inquiry_report(inquiry, FINDING_EXPLICIT_GC, Q_FREED, requests.first_row);
+    struct buf *message =
+        diagnosis_report(diagnosis, FINDING_EXPLICIT_GC, Q_FREED, requests.first_row);
     buf_printf(message, "The program asked for %s collections", format_count(count).text);
     if (timed && length_s > 0)
         buf_printf(message, " in %s", format_value(length_s, UNIT_SECONDS).text);
@@ -74,10 +75,10 @@ void find_explicit_gc(struct inquiry *inquiry)
     }
 }
 
-void find_large_objects(struct inquiry *inquiry)
+void find_large_objects(struct diagnosis *diagnosis)
 {
     enum { FEWEST = 10 };
-    struct analysis *analysis = inquiry->analysis;
+    struct analysis *analysis = diagnosis->analysis;
     const struct summary *large = analysis_summary(analysis, Q_FREED_LARGE, GEN_ALL, DEPTH_SUMS);
     if (!large || large->count < FEWEST || large->total - large->max < 64 * MIB)
         return;
@@ -86,11 +87,11 @@ void find_large_objects(struct inquiry *inquiry)
     if (!all || large->total > all->total ||
         large->total - large->max < 0.4 * (all->total - large->max))
         return;
-    buf_printf(inquiry_report(inquiry, FINDING_LARGE_OBJECTS, Q_FREED_LARGE, large->max_row),
-               "Large arrays and strings make up %s of what the %scollections freed: %s of %s.",
-               format_share(large->total / all->total).text, inquiry->run->sampled ? "logged " : "",
-               format_value(large->total, UNIT_BYTES).text,
-               format_value(all->total, UNIT_BYTES).text);
+    buf_printf(
+        diagnosis_report(diagnosis, FINDING_LARGE_OBJECTS, Q_FREED_LARGE, large->max_row),
+        "Large arrays and strings make up %s of what the %scollections freed: %s of %s.",
+        format_share(large->total / all->total).text, diagnosis->run->sampled ? "logged " : "",
+        format_value(large->total, UNIT_BYTES).text, format_value(all->total, UNIT_BYTES).text);
 }
 
 /* Some collections, the time that they lie in, and the garbage that they account for. */
@@ -107,14 +108,14 @@ static bool is_churn(struct pace pace)
            pace.bytes >= pace.count * MIB;
 }
 
-static struct pace pace_of_rows(struct inquiry *inquiry, struct rows rows)
+static struct pace pace_of_rows(struct diagnosis *diagnosis, struct rows rows)
 {
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     struct pace pace = {(double)rows.count, 0, 0, rows.first};
     pace.length_s = timeline_x(run, rows.first + rows.count - 1) - timeline_x(run, rows.first);
     if (rows.count == run->records.count) {
         const struct summary *all =
-            analysis_summary(inquiry->analysis, Q_FREED, GEN_ALL, DEPTH_SUMS);
+            analysis_summary(diagnosis->analysis, Q_FREED, GEN_ALL, DEPTH_SUMS);
         pace.bytes = all ? all->total : 0;
         return pace;
     }
@@ -124,12 +125,12 @@ static struct pace pace_of_rows(struct inquiry *inquiry, struct rows rows)
 }
 
 /* The rows of the minute that holds the most collections. */
-static struct rows busiest_minute(struct inquiry *inquiry)
+static struct rows busiest_minute(struct diagnosis *diagnosis)
 {
-    const int64_t *starts_ns = inquiry->run->records.starts_ns;
+    const int64_t *starts_ns = diagnosis->run->records.starts_ns;
     struct rows busiest = {0, 1};
     size_t first = 0;
-    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+    for (struct rows block = {0}; diagnosis_next_block(diagnosis, &block);) {
         for (size_t row = block.first; row < block.first + block.count; row++) {
             while (starts_ns[row] - starts_ns[first] > 60 * NS_PER_S)
                 first++;
@@ -140,35 +141,35 @@ static struct rows busiest_minute(struct inquiry *inquiry)
     return busiest;
 }
 
-static struct pace pace_of_totals(struct inquiry *inquiry)
+static struct pace pace_of_totals(struct diagnosis *diagnosis)
 {
     /* A complete share shows that the counters and the clock cover the same stretch. */
-    struct value share = analysis_value(inquiry->analysis, metric_plain(Q_GC_SHARE));
+    struct value share = analysis_value(diagnosis->analysis, metric_plain(Q_GC_SHARE));
     if (!share.known || share.partial)
         return (struct pace){0};
-    return (struct pace){inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS),
-                         inquiry_figure(inquiry, metric_plain(Q_WALL)),
-                         inquiry_total(inquiry, GEN_ALL, Q_ALLOCATED), NO_ROW};
+    return (struct pace){diagnosis_total(diagnosis, GEN_ALL, Q_COLLECTIONS),
+                         diagnosis_figure(diagnosis, metric_plain(Q_WALL)),
+                         diagnosis_total(diagnosis, GEN_ALL, Q_ALLOCATED), NO_ROW};
 }
 
-void find_churn(struct inquiry *inquiry)
+void find_churn(struct diagnosis *diagnosis)
 {
-    const struct run *run = inquiry->run;
-    if ((inquiry->traits & TRAIT_HEAP_FULL) || inquiry_found(inquiry, FINDING_EXPLICIT_GC))
+    const struct run *run = diagnosis->run;
+    if ((diagnosis->traits & TRAIT_HEAP_FULL) || diagnosis_found(diagnosis, FINDING_EXPLICIT_GC))
         return;
-    struct pace pace = pace_of_totals(inquiry);
+    struct pace pace = pace_of_totals(diagnosis);
     bool in_records = !is_churn(pace) && run_has_time_axis(run) && !run->pooled_count;
     if (in_records)
-        pace = pace_of_rows(inquiry, records_all(&run->records));
+        pace = pace_of_rows(diagnosis, records_all(&run->records));
     if (in_records && !is_churn(pace)) {
-        pace = pace_of_rows(inquiry, busiest_minute(inquiry));
+        pace = pace_of_rows(diagnosis, busiest_minute(diagnosis));
         /* A shorter burst is a start-up, or one screen being loaded. */
         if (pace.length_s < 30)
             return;
     }
     if (!is_churn(pace))
         return;
-    buf_printf(inquiry_report(inquiry, FINDING_CHURN, Q_FREED, pace.row),
+    buf_printf(diagnosis_report(diagnosis, FINDING_CHURN, Q_FREED, pace.row),
                "Garbage is made at %s: %s%s collections in %s, one every %s.",
                format_value(pace.bytes / pace.length_s, UNIT_BYTES_PER_SECOND).text,
                in_records && run->sampled ? "at least " : "", format_count(pace.count).text,

@@ -1,7 +1,7 @@
 /* The finding that what major collections leave behind keeps growing. */
 #include <math.h>
 
-#include "analysis/findings/inquiry.h"
+#include "analysis/findings/diagnosis.h"
 #include "analysis/findings/trend.h"
 #include "analysis/timeline.h"
 #include "base/mem.h"
@@ -32,18 +32,18 @@ static void retain(struct retention *retention, size_t index, double value)
 }
 
 /* Leaves out the last few major collections if the heap collapses in them, as it does at exit. */
-static size_t rows_before_collapse(const struct inquiry *inquiry, enum quantity quantity)
+static size_t rows_before_collapse(const struct diagnosis *diagnosis, enum quantity quantity)
 {
     enum { COLLAPSE_MAX = 4 };
-    const struct run *run = inquiry->run;
-    size_t end = inquiry->exit_row;
+    const struct run *run = diagnosis->run;
+    size_t end = diagnosis->exit_row;
     size_t left = COLLAPSE_MAX - size_min(run->records.count - end, COLLAPSE_MAX);
     if (run->without_exit || run->cut_off)
         return end;
     double highest_after = NAN;
     size_t row_after = end;
     for (size_t row = end; row-- > 0;) {
-        if (!run_row_is_major(inquiry->run, row))
+        if (!run_row_is_major(diagnosis->run, row))
             continue;
         double value = records_value(&run->records, quantity, row);
         if (highest_after < value / 2)
@@ -56,31 +56,31 @@ static size_t rows_before_collapse(const struct inquiry *inquiry, enum quantity 
     return end;
 }
 
-static void read_records(struct inquiry *inquiry, struct retention *retention)
+static void read_records(struct diagnosis *diagnosis, struct retention *retention)
 {
-    const struct records *records = &inquiry->run->records;
-    size_t end = rows_before_collapse(inquiry, retention->quantity);
+    const struct records *records = &diagnosis->run->records;
+    size_t end = rows_before_collapse(diagnosis, retention->quantity);
     double values[RECORDS_BLOCK];
-    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
-        if (inquiry->oldest != GEN_ALL &&
-            !memchr(records->generations + block.first, inquiry->oldest, block.count))
+    for (struct rows block = {0}; diagnosis_next_block(diagnosis, &block);) {
+        if (diagnosis->oldest != GEN_ALL &&
+            !memchr(records->generations + block.first, diagnosis->oldest, block.count))
             continue;
         records_read(records, retention->quantity, block, values);
         for (size_t i = 0, row = block.first; i < block.count && row < end; i++, row++) {
-            if (run_row_is_major(inquiry->run, row) && !isnan(values[i]))
+            if (run_row_is_major(diagnosis->run, row) && !isnan(values[i]))
                 retain(retention, row, values[i]);
         }
     }
 }
 
-static void read_retention(struct inquiry *inquiry, struct retention *retention)
+static void read_retention(struct diagnosis *diagnosis, struct retention *retention)
 {
-    const struct run *run = inquiry->run;
-    const enum quantity choices[] = {inquiry->habits->retention, Q_LIVE, Q_SURVIVORS};
+    const struct run *run = diagnosis->run;
+    const enum quantity choices[] = {diagnosis->habits->retention, Q_LIVE, Q_SURVIVORS};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (records_have(&run->records, choices[i])) {
             retention->quantity = choices[i];
-            read_records(inquiry, retention);
+            read_records(diagnosis, retention);
             return;
         }
     }
@@ -112,18 +112,18 @@ static double x_of(const struct run *run, const struct retention *retention, siz
 }
 
 /* The most that minor collections can have added to the last major one's level, or NaN. */
-static double most_gained_since(struct inquiry *inquiry, size_t last, double level)
+static double most_gained_since(struct diagnosis *diagnosis, size_t last, double level)
 {
-    const struct records *records = &inquiry->run->records;
-    struct rows after = {last + 1, inquiry->exit_row - last - 1};
+    const struct records *records = &diagnosis->run->records;
+    struct rows after = {last + 1, diagnosis->exit_row - last - 1};
     if (records_have(records, Q_LIVE_BOUND))
-        return timeline_max(inquiry->analysis, Q_LIVE_BOUND, GEN_ALL, after) - level;
+        return timeline_max(diagnosis->analysis, Q_LIVE_BOUND, GEN_ALL, after) - level;
     /* Where the live data is of a kind that gets copied, so is whatever joins it. */
     if (!(records_value(records, Q_COPIED, last) >= level / 2))
         return NAN;
     double total = 0;
     double copied[RECORDS_BLOCK];
-    for (struct rows block = {after.first, 0}; inquiry_next_block(inquiry, &block);) {
+    for (struct rows block = {after.first, 0}; diagnosis_next_block(diagnosis, &block);) {
         records_read(records, Q_COPIED, block, copied);
         for (size_t i = 0; i < block.count; i++)
             total += copied[i];
@@ -154,18 +154,18 @@ static const struct trend_point *find_rise(const struct run *run, struct retenti
     return from;
 }
 
-static bool lasts_by_count(struct inquiry *inquiry, const struct retention *retention,
+static bool lasts_by_count(struct diagnosis *diagnosis, const struct retention *retention,
                            const struct trend_point *from)
 {
     size_t last = retention->last;
-    size_t silence = inquiry->exit_row - last;
-    if (silence <= inquiry->exit_row / 4)
+    size_t silence = diagnosis->exit_row - last;
+    if (silence <= diagnosis->exit_row / 4)
         return true;
     if ((double)silence > OVERDUE * (double)(last - retention->before_last))
         return false;
-    double level = records_value(&inquiry->run->records, retention->quantity, last);
+    double level = records_value(&diagnosis->run->records, retention->quantity, last);
     double expected = (level - from->value) * (double)silence / (double)(last - from->index);
-    return !(most_gained_since(inquiry, last, level) < 0.4 * expected);
+    return !(most_gained_since(diagnosis, last, level) < 0.4 * expected);
 }
 
 /* Whether a rise from from_x to x leaves only a short rest, or what the exit can account for. */
@@ -176,11 +176,11 @@ static bool is_near_the_end(const struct run *run, double from_x, double x, doub
 }
 
 /* Objects are counted only in major collections, but the heap's size tells what came after. */
-static bool lasts_by_heap(const struct inquiry *inquiry, const struct retention *retention,
+static bool lasts_by_heap(const struct diagnosis *diagnosis, const struct retention *retention,
                           const struct trend_point *from)
 {
-    const struct run *run = inquiry->run;
-    size_t final = inquiry->exit_row - 1;
+    const struct run *run = diagnosis->run;
+    size_t final = diagnosis->exit_row - 1;
     double level = records_value(&run->records, Q_HEAP, retention->last);
     double level_x = timeline_x(run, retention->last);
     double pace = (level - records_value(&run->records, Q_HEAP, from->index)) / (level_x - from->x);
@@ -192,33 +192,33 @@ static bool lasts_by_heap(const struct inquiry *inquiry, const struct retention 
                            run_has_time_axis(run) && exit_s > 0 ? exit_s : 0);
 }
 
-static bool lasts_to_the_end(struct inquiry *inquiry, const struct retention *retention,
+static bool lasts_to_the_end(struct diagnosis *diagnosis, const struct retention *retention,
                              const struct trend_point *from)
 {
-    const struct run *run = inquiry->run;
-    if (retention->quantity == Q_SURVIVORS && lasts_by_heap(inquiry, retention, from))
+    const struct run *run = diagnosis->run;
+    if (retention->quantity == Q_SURVIVORS && lasts_by_heap(diagnosis, retention, from))
         return true;
     double end = timeline_span(run).high;
     if (retention->intervals)
         end = x_of(run, retention, run->intervals.count - 1);
-    else if (inquiry->exit_row < run->records.count)
-        end = timeline_x(run, inquiry->exit_row);
+    else if (diagnosis->exit_row < run->records.count)
+        end = timeline_x(run, diagnosis->exit_row);
     double last = x_of(run, retention, retention->last);
     double silent_share = (end - last) / (end - retention->trend.points->x);
     bool is_overdue = end - last > OVERDUE * (last - x_of(run, retention, retention->before_last));
     if (!is_paced_by_count(run, retention))
         return !is_overdue || silent_share <= 1.0 / 3;
-    return (!is_overdue || silent_share <= 0.8) && lasts_by_count(inquiry, retention, from);
+    return (!is_overdue || silent_share <= 0.8) && lasts_by_count(diagnosis, retention, from);
 }
 
-static void report_growth(struct inquiry *inquiry, const struct retention *retention,
+static void report_growth(struct diagnosis *diagnosis, const struct retention *retention,
                           const struct trend_point *from, const struct trend_point *to)
 {
     enum unit unit = quantity_info(retention->quantity)->unit;
-    struct buf *message = inquiry_report(inquiry, FINDING_LIVE_GROWTH, retention->quantity,
-                                         retention->intervals ? NO_ROW : to->index);
+    struct buf *message = diagnosis_report(diagnosis, FINDING_LIVE_GROWTH, retention->quantity,
+                                           retention->intervals ? NO_ROW : to->index);
     buf_printf(message, "What survives %s keeps growing: from %s to %s%s ",
-               inquiry_collections(inquiry, inquiry->oldest).text,
+               diagnosis_collections(diagnosis, diagnosis->oldest).text,
                format_value(from->value, unit).text, format_value(to->value, unit).text,
                unit == UNIT_OBJECTS ? " objects" : "");
     if (retention->timed) {
@@ -231,14 +231,14 @@ static void report_growth(struct inquiry *inquiry, const struct retention *reten
 }
 
 /* It may be garbage that no major collection has met yet, so it only withholds the all-clear. */
-static bool is_heap_rising(struct inquiry *inquiry)
+static bool is_heap_rising(struct diagnosis *diagnosis)
 {
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     if (!records_have(&run->records, Q_HEAP))
         return false;
     struct trend trend = {0};
     double heaps[RECORDS_BLOCK];
-    for (struct rows block = {0}; inquiry_next_block(inquiry, &block);) {
+    for (struct rows block = {0}; diagnosis_next_block(diagnosis, &block);) {
         records_read(&run->records, Q_HEAP, block, heaps);
         for (size_t i = 0; i < block.count; i++) {
             if (!isnan(heaps[i]))
@@ -252,37 +252,38 @@ static bool is_heap_rising(struct inquiry *inquiry)
     return from && is_near_the_end(run, from->x, trend.points[trend.count - 1].x, 0);
 }
 
-void find_live_growth(struct inquiry *inquiry)
+void find_live_growth(struct diagnosis *diagnosis)
 {
     enum { LEAST_OBJECTS = 25000, APP_START_S = 30 };
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     if (run->pooled_count > 1 || run->generations_guessed)
         return;
     struct retention retention = {0};
     struct trend *trend = &retention.trend;
-    read_retention(inquiry, &retention);
+    read_retention(diagnosis, &retention);
     trend_finish(trend);
     bool in_objects = quantity_info(retention.quantity)->unit == UNIT_OBJECTS;
     if (in_objects || trend->count < TREND_FEWEST)
-        inquiry_note(inquiry, TRAIT_HEAP_RISING, is_heap_rising(inquiry));
+        diagnosis_note(diagnosis, TRAIT_HEAP_RISING, is_heap_rising(diagnosis));
     /* Where survivors were not counted, the heap is the only sign of growth that remedies have. */
-    inquiry_note(inquiry, TRAIT_GROWING,
-                 inquiry->traits & TRAIT_HEAP_RISING && inquiry->habits->retention == Q_SURVIVORS &&
-                     !records_have(&run->records, Q_SURVIVORS));
+    diagnosis_note(diagnosis, TRAIT_GROWING,
+                   diagnosis->traits & TRAIT_HEAP_RISING &&
+                       diagnosis->habits->retention == Q_SURVIVORS &&
+                       !records_have(&run->records, Q_SURVIVORS));
     if (trend->count < TREND_FEWEST)
         return;
-    inquiry->checked = true;
+    diagnosis->checked = true;
     retention.timed = is_timed(run, &retention);
-    bool heap_full = inquiry->traits & TRAIT_HEAP_FULL;
+    bool heap_full = diagnosis->traits & TRAIT_HEAP_FULL;
     const struct trend_point *to = &trend->points[trend->count - 1];
     const struct trend_point *from = find_rise(
         run, &retention, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_BYTES, heap_full});
     if (!from)
         return;
     double length = to->x - from->x;
-    bool is_starting = inquiry->habits->runs_are_apps && retention.timed && length < APP_START_S;
-    if (heap_full || (!is_starting && lasts_to_the_end(inquiry, &retention, from))) {
-        inquiry->traits |= TRAIT_GROWING;
-        report_growth(inquiry, &retention, from, to);
+    bool is_starting = diagnosis->habits->runs_are_apps && retention.timed && length < APP_START_S;
+    if (heap_full || (!is_starting && lasts_to_the_end(diagnosis, &retention, from))) {
+        diagnosis->traits |= TRAIT_GROWING;
+        report_growth(diagnosis, &retention, from, to);
     }
 }

@@ -1,7 +1,7 @@
 /* The finding about single stops that people notice. */
 #include <math.h>
 
-#include "analysis/findings/inquiry.h"
+#include "analysis/findings/diagnosis.h"
 
 enum { FEWEST_TO_JUDGE = 5 };
 
@@ -11,63 +11,65 @@ static bool stands_out(size_t count, double longest_s, double limit_s)
     return count >= 2 || (count == 1 && longest_s >= 2 * limit_s);
 }
 
-static void note_longest(struct inquiry *inquiry, int generation)
+static void note_longest(struct diagnosis *diagnosis, int generation)
 {
     /* A run without major collections may be of a collector that calls every collection a young
      * one. */
-    bool has_majors = inquiry_total(inquiry, inquiry->oldest, Q_COLLECTIONS) > 0 ||
-                      inquiry->run->collects_in_increments;
-    inquiry_note(inquiry, TRAIT_LONGEST_IS_MINOR,
-                 has_majors && !inquiry->run->generations_guessed && generation != GEN_ALL &&
-                     generation < inquiry->oldest);
+    bool has_majors = diagnosis_total(diagnosis, diagnosis->oldest, Q_COLLECTIONS) > 0 ||
+                      diagnosis->run->collects_in_increments;
+    diagnosis_note(diagnosis, TRAIT_LONGEST_IS_MINOR,
+                   has_majors && !diagnosis->run->generations_guessed && generation != GEN_ALL &&
+                       generation < diagnosis->oldest);
 }
 
-static void report_records(struct inquiry *inquiry, enum quantity quantity, struct excess excess)
+static void report_records(struct diagnosis *diagnosis, enum quantity quantity,
+                           struct excess excess)
 {
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     size_t row = excess.worst_row;
     int generation = run->records.generations[row];
     double longest_s = records_value(&run->records, quantity, row);
     struct label longest = format_value(longest_s, UNIT_SECONDS);
-    note_longest(inquiry, generation);
-    inquiry_note(inquiry, TRAIT_LONGEST_IS_SYNC,
-                 records_value(&run->records, Q_SYNC, row) > longest_s / 2);
+    note_longest(diagnosis, generation);
+    diagnosis_note(diagnosis, TRAIT_LONGEST_IS_SYNC,
+                   records_value(&run->records, Q_SYNC, row) > longest_s / 2);
 
-    struct buf *message = inquiry_report(inquiry, FINDING_LONG_PAUSES, quantity, row);
+    struct buf *message = diagnosis_report(diagnosis, FINDING_LONG_PAUSES, quantity, row);
     if (excess.count == 1) {
         buf_printf(message, "One pause took %s", longest.text);
     } else {
         buf_printf(message, "%s%s pauses passed %s. The longest took %s",
                    run->sampled ? "At least " : "", format_count((double)excess.count).text,
-                   format_tick(inquiry->habits->long_pause_s, UNIT_SECONDS).text, longest.text);
+                   format_tick(diagnosis->habits->long_pause_s, UNIT_SECONDS).text, longest.text);
     }
     if (generation < run->generation_count && !run->generations_guessed) {
         buf_printf(message, " (%s", generation_name(generation, run->naming).text);
-        if (inquiry_follows_major(inquiry, row))
+        if (diagnosis_follows_major(diagnosis, row))
             buf_printf(message, ", right after %s",
-                       generation_name(inquiry->oldest, run->naming).text);
+                       generation_name(diagnosis->oldest, run->naming).text);
         buf_putc(message, ')');
     }
     if (!run->pooled_count)
-        buf_printf(message, ", %s", inquiry_place(inquiry, row).text);
+        buf_printf(message, ", %s", diagnosis_place(diagnosis, row).text);
     buf_putc(message, '.');
 }
 
-static bool find_in_records(struct inquiry *inquiry)
+static bool find_in_records(struct diagnosis *diagnosis)
 {
-    const struct run *run = inquiry->run;
+    const struct run *run = diagnosis->run;
     enum quantity quantity = stop_quantity(run);
-    double limit_s = inquiry->habits->long_pause_s;
-    const struct summary *all = analysis_summary(inquiry->analysis, quantity, GEN_ALL, DEPTH_SUMS);
+    double limit_s = diagnosis->habits->long_pause_s;
+    const struct summary *all =
+        analysis_summary(diagnosis->analysis, quantity, GEN_ALL, DEPTH_SUMS);
     if (!all)
         return false;
-    inquiry->checked |= all->count >= FEWEST_TO_JUDGE;
+    diagnosis->checked |= all->count >= FEWEST_TO_JUDGE;
     if (all->max <= limit_s)
         return false;
-    struct excess excess = inquiry_excess(inquiry, quantity, GEN_ALL, limit_s);
+    struct excess excess = diagnosis_excess(diagnosis, quantity, GEN_ALL, limit_s);
     size_t excused = 0;
-    if (inquiry->exits_hidden)
-        excused = run->pooled_count * (size_t)inquiry->habits->exit_collections;
+    if (diagnosis->exits_hidden)
+        excused = run->pooled_count * (size_t)diagnosis->habits->exit_collections;
     if (excess.count <= excused)
         return false;
     /* A process's first collection meets everything that the start-up left behind. */
@@ -75,35 +77,35 @@ static bool find_in_records(struct inquiry *inquiry)
     double longest_s = records_value(&run->records, quantity, excess.worst_row);
     if (is_warm_up || !stands_out(excess.count - excused, longest_s, limit_s))
         return false;
-    if (excess.last_row < inquiry->warm_up_rows) {
-        inquiry->excused = true;
+    if (excess.last_row < diagnosis->warm_up_rows) {
+        diagnosis->excused = true;
         return false;
     }
-    report_records(inquiry, quantity, excess);
+    report_records(diagnosis, quantity, excess);
     return true;
 }
 
-static bool find_in_totals(struct inquiry *inquiry)
+static bool find_in_totals(struct diagnosis *diagnosis)
 {
-    const struct run *run = inquiry->run;
-    double limit_s = inquiry->habits->long_pause_s;
-    double longest_s = inquiry_figure(inquiry, metric_of(GEN_ALL, Q_PAUSE, STAT_MAX));
-    int generation = inquiry->oldest;
+    const struct run *run = diagnosis->run;
+    double limit_s = diagnosis->habits->long_pause_s;
+    double longest_s = diagnosis_figure(diagnosis, metric_of(GEN_ALL, Q_PAUSE, STAT_MAX));
+    int generation = diagnosis->oldest;
     while (generation != GEN_ALL &&
-           inquiry_figure(inquiry, metric_of(generation, Q_PAUSE, STAT_MAX)) != longest_s)
+           diagnosis_figure(diagnosis, metric_of(generation, Q_PAUSE, STAT_MAX)) != longest_s)
         generation--;
-    double count = inquiry_total(inquiry, generation, Q_COLLECTIONS);
-    double mean_s = inquiry_total(inquiry, generation, Q_PAUSE) / count;
+    double count = diagnosis_total(diagnosis, generation, Q_COLLECTIONS);
+    double mean_s = diagnosis_total(diagnosis, generation, Q_PAUSE) / count;
     /* A generation's only collection may be the first of all, or the one at exit. */
     if (isnan(longest_s) || !(count > fmax((double)run->pooled_count, 1)))
         return false;
-    inquiry->checked |= inquiry_total(inquiry, GEN_ALL, Q_COLLECTIONS) >= FEWEST_TO_JUDGE;
+    diagnosis->checked |= diagnosis_total(diagnosis, GEN_ALL, Q_COLLECTIONS) >= FEWEST_TO_JUDGE;
     if (!stands_out(mean_s > limit_s ? 2 : 1, longest_s, limit_s))
         return false;
-    note_longest(inquiry, generation);
-    struct buf *message = inquiry_report(inquiry, FINDING_LONG_PAUSES, Q_PAUSE, NO_ROW);
+    note_longest(diagnosis, generation);
+    struct buf *message = diagnosis_report(diagnosis, FINDING_LONG_PAUSES, Q_PAUSE, NO_ROW);
     buf_printf(message, "The longest pause of %s %s took %s.", format_count(count).text,
-               inquiry_collections(inquiry, generation).text,
+               diagnosis_collections(diagnosis, generation).text,
                format_value(longest_s, UNIT_SECONDS).text);
     if (mean_s > 0)
         buf_printf(message, " The mean is %s.", format_value(mean_s, UNIT_SECONDS).text);
@@ -111,24 +113,24 @@ static bool find_in_totals(struct inquiry *inquiry)
 }
 
 /* Most other waits are those of the runtime's own threads, which nobody sees. */
-static bool is_wait_to_allocate(const struct inquiry *inquiry, const struct mark *mark)
+static bool is_wait_to_allocate(const struct diagnosis *diagnosis, const struct mark *mark)
 {
-    const char *const *words = inquiry->habits->allocation_waits;
+    const char *const *words = diagnosis->habits->allocation_waits;
     while (words && *words && !strstr(mark->text, *words))
         words++;
     return mark->kind == MARK_WAIT && words && *words;
 }
 
-static void find_in_waits(struct inquiry *inquiry)
+static void find_in_waits(struct diagnosis *diagnosis)
 {
     enum { FEWEST = 3 };
-    const struct run *run = inquiry->run;
-    double limit_s = inquiry->habits->long_pause_s;
+    const struct run *run = diagnosis->run;
+    double limit_s = diagnosis->habits->long_pause_s;
     const struct mark *longest = NULL;
     size_t count = 0;
     for (size_t i = 0; i < run->mark_count; i++) {
         const struct mark *mark = &run->marks[i];
-        if ((double)mark->duration_ns / 1e9 <= limit_s || !is_wait_to_allocate(inquiry, mark))
+        if ((double)mark->duration_ns / 1e9 <= limit_s || !is_wait_to_allocate(diagnosis, mark))
             continue;
         count++;
         if (!longest || mark->duration_ns > longest->duration_ns)
@@ -136,17 +138,17 @@ static void find_in_waits(struct inquiry *inquiry)
     }
     if (count < FEWEST)
         return;
-    buf_printf(inquiry_report(inquiry, FINDING_LONG_PAUSES, Q_DURATION,
-                              inquiry_row_near(inquiry, longest)),
+    buf_printf(diagnosis_report(diagnosis, FINDING_LONG_PAUSES, Q_DURATION,
+                                diagnosis_row_near(diagnosis, longest)),
                "%s times, a thread waited over %s for a collection before it could allocate. The "
                "longest wait took %s.",
                format_count((double)count).text, format_tick(limit_s, UNIT_SECONDS).text,
                format_value((double)longest->duration_ns / 1e9, UNIT_SECONDS).text);
 }
 
-void find_long_pauses(struct inquiry *inquiry)
+void find_long_pauses(struct diagnosis *diagnosis)
 {
-    bool totals_know_more = inquiry->run->records.count == 0 || inquiry->run->sampled;
-    if (!find_in_records(inquiry) && !(totals_know_more && find_in_totals(inquiry)))
-        find_in_waits(inquiry);
+    bool totals_know_more = diagnosis->run->records.count == 0 || diagnosis->run->sampled;
+    if (!find_in_records(diagnosis) && !(totals_know_more && find_in_totals(diagnosis)))
+        find_in_waits(diagnosis);
 }

@@ -1,0 +1,237 @@
+#include "parsers/gcplot/recording_writer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/mem.h"
+#include "base/utf8.h"
+#include "parsers/gcplot/saved_words.h"
+#include "report/csv.h"
+
+enum { UNWRITTEN_BYTES_MAX = 256 * 1024 };
+
+bool recording_open(struct recording_writer *writer, const char *path, const char *name,
+                    struct error *err)
+{
+    *writer = (struct recording_writer){.name = name};
+    if (!save_file_open(&writer->file, path, err))
+        return false;
+    buf_puts(&writer->unwritten, RECORDING_FIRST_WORD ",version=1\nrun,");
+    csv_add_collection_names(&writer->unwritten);
+    buf_putc(&writer->unwritten, '\n');
+    return true;
+}
+
+void recording_flush(struct recording_writer *writer)
+{
+    /* An earlier recording stays in its place until there is something to replace it with. */
+    if (writer->run_count == 0)
+        return;
+    if (!writer->write_errno && !save_file_write(&writer->file, buf_text(&writer->unwritten)))
+        writer->write_errno = errno;
+    buf_truncate(&writer->unwritten, 0);
+}
+
+bool recording_close(struct recording_writer *writer, struct error *err)
+{
+    recording_flush(writer);
+    if (!save_file_close(&writer->file) && !writer->write_errno)
+        writer->write_errno = errno;
+    buf_free(&writer->unwritten);
+    return !writer->write_errno || fail(err, "%s: the recording is incomplete: %s",
+                                        writer->file.path, strerror(writer->write_errno));
+}
+
+static void end_line(struct recording_writer *writer)
+{
+    buf_putc(&writer->unwritten, '\n');
+    if (writer->unwritten.len > UNWRITTEN_BYTES_MAX)
+        recording_flush(writer);
+}
+
+static void add_text(struct recording_writer *writer, const char *key, struct text value)
+{
+    char *printable = utf8_printable(value);
+    char *field = string_printf("%s=%s", key, printable);
+    buf_putc(&writer->unwritten, ',');
+    csv_add_text(&writer->unwritten, field);
+    free(field);
+    free(printable);
+}
+
+/* Shows times as this machine's logs do. */
+static void read_clock(struct recording_writer *writer)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    writer->clock_lead_ns = (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec - monotonic_ns();
+    writer->clock = (struct clock){.kind = CLOCK_UNIX};
+
+    struct tm local;
+    char text[32] = "";
+    struct civil_time time;
+    tzset();
+    if (localtime_r(&now.tv_sec, &local) && strftime(text, sizeof text, "%H:%M:%S%z", &local) &&
+        eat_civil_time(&(struct text){text, strlen(text)}, &time))
+        writer->clock.zone_s = time.zone_s;
+}
+
+void recording_begin_execution(struct recording_writer *writer, const char *command,
+                               const char *gc_threshold)
+{
+    read_clock(writer);
+    writer->first_run = writer->run_count;
+    buf_printf(&writer->unwritten, "#execution,execution=%zu,labels=final",
+               writer->execution_count++);
+    add_text(writer, "command", text_of(command));
+    if (gc_threshold)
+        add_text(writer, "gc_threshold", text_of(gc_threshold));
+    end_line(writer);
+    recording_flush(writer);
+}
+
+static void add_number(struct recording_writer *writer, const char *key, double value)
+{
+    if (value >= 0)
+        buf_printf(&writer->unwritten, ",%s=%s", key, format_exact(value).text);
+}
+
+void recording_end_execution(struct recording_writer *writer, const struct execution *execution)
+{
+    buf_printf(&writer->unwritten, "#exit,execution=%zu,status=%d", writer->execution_count - 1,
+               execution->status);
+    add_number(writer, "wall", execution->wall_s);
+    add_number(writer, "cpu", execution->cpu_s);
+    add_number(writer, "rss.max", execution->peak_rss_bytes);
+    end_line(writer);
+    recording_flush(writer);
+}
+
+void recording_add_total(struct recording_writer *writer, struct saved_run run,
+                         struct figure figure)
+{
+    if (isnan(figure.value))
+        return;
+    buf_printf(&writer->unwritten, "#total,run=%zu,metric=%s,value=%s,origin=%s%s", run.number,
+               metric_name(figure.metric, runtime_info(run.runtime)->naming).text,
+               format_exact(figure.value).text, origin_word(figure.origin),
+               figure.partial ? ",partial=true" : "");
+    end_line(writer);
+}
+
+struct saved_run recording_begin_run(struct recording_writer *writer, enum runtime runtime,
+                                     int64_t pid, struct text label, int64_t begin_ns)
+{
+    struct saved_run run = {writer->run_count++, runtime, begin_ns};
+    struct buf *out = &writer->unwritten;
+    buf_printf(out, "#run,run=%zu,execution=%zu,runtime=%s,time=", run.number,
+               writer->execution_count - 1, runtime_info(runtime)->name);
+    csv_add_time(out, &writer->clock, begin_ns + writer->clock_lead_ns);
+    if (pid != PID_NONE)
+        buf_printf(out, ",pid=%" PRId64, pid);
+    struct buf full_label = {0};
+    buf_puts(&full_label, writer->name ? writer->name : "");
+    if (label.len && (!full_label.len || run.number > writer->first_run)) {
+        buf_separate(&full_label, ": ");
+        buf_add(&full_label, label);
+    }
+    add_text(writer, "label", buf_text(&full_label));
+    buf_free(&full_label);
+    end_line(writer);
+    return run;
+}
+
+void recording_end_run(struct recording_writer *writer, struct saved_run run, int64_t end_ns)
+{
+    buf_printf(&writer->unwritten, "#end,run=%zu", run.number);
+    if (end_ns >= run.begin_ns)
+        buf_printf(&writer->unwritten, ",elapsed=%s", format_exact_ns(end_ns - run.begin_ns).text);
+    end_line(writer);
+}
+
+void recording_abandon_run(struct recording_writer *writer, struct saved_run run)
+{
+    recording_warn(writer, run,
+                   text_of("it was still running in the background when the command ended"));
+}
+
+void recording_add_collection(struct recording_writer *writer, struct saved_run run,
+                              const struct collection *collection, int64_t origin_ns)
+{
+    buf_printf(&writer->unwritten, "%zu,", run.number);
+    csv_add_collection(&writer->unwritten, collection, runtime_info(run.runtime)->naming,
+                       origin_ns);
+    end_line(writer);
+}
+
+void recording_warn(struct recording_writer *writer, struct saved_run run, struct text warning)
+{
+    buf_printf(&writer->unwritten, "#warning,run=%zu", run.number);
+    add_text(writer, "text", warning);
+    end_line(writer);
+}
+
+void recording_describe_run(struct recording_writer *writer, struct saved_run run,
+                            const struct run *parsed)
+{
+    struct buf *out = &writer->unwritten;
+    buf_printf(out, "#run,run=%zu", run.number);
+    if (parsed->generation_count)
+        buf_printf(out, ",generations=%d", parsed->generation_count);
+    if (parsed->resolution_ns)
+        buf_printf(out, ",resolution=%s", format_exact_ns((int64_t)parsed->resolution_ns).text);
+    if (parsed->young_threshold > 0)
+        add_number(writer, "threshold", parsed->young_threshold);
+    buf_printf(out, ",sampled=%s,flags=", parsed->sampled ? "true" : "false");
+    run_flags_write(out, parsed);
+    end_line(writer);
+    for (size_t i = 0; i < parsed->warnings.count; i++)
+        recording_warn(writer, run, text_of(parsed->warnings.items[i]));
+}
+
+static int64_t origin_of(const struct run *parsed)
+{
+    return parsed->begin_ns == TIME_NONE ? 0 : parsed->begin_ns;
+}
+
+static void add_mark(struct recording_writer *writer, struct saved_run run, const struct mark *mark,
+                     int64_t origin_ns)
+{
+    struct buf *out = &writer->unwritten;
+    buf_printf(out, "#mark,run=%zu,kind=%s", run.number, mark_kind_word(mark->kind));
+    if (mark->time_ns != TIME_NONE)
+        buf_printf(out, ",elapsed=%s", format_exact_ns(mark->time_ns - origin_ns).text);
+    if (mark->duration_ns)
+        buf_printf(out, ",duration=%s", format_exact_ns((int64_t)mark->duration_ns).text);
+    add_text(writer, "text", text_of(mark->text));
+    end_line(writer);
+}
+
+void recording_add_rows(struct recording_writer *writer, struct saved_run run,
+                        const struct run *parsed, size_t *row, size_t end)
+{
+    if (*row == 0 && end > 0 && parsed->resolution_ns)
+        recording_describe_run(writer, run, &(struct run){.resolution_ns = parsed->resolution_ns});
+    for (; *row < end; ++*row) {
+        struct collection collection = records_get(&parsed->records, *row);
+        recording_add_collection(writer, run, &collection, origin_of(parsed));
+    }
+}
+
+void recording_add_rest(struct recording_writer *writer, struct saved_run run,
+                        const struct run *parsed, size_t row)
+{
+    /* Where a mark stands among the rows tells how many collections came before it. */
+    for (size_t i = 0; i < parsed->mark_count; i++) {
+        recording_add_rows(writer, run, parsed, &row,
+                           size_min(parsed->marks[i].row, parsed->records.count));
+        add_mark(writer, run, &parsed->marks[i], origin_of(parsed));
+    }
+    recording_add_rows(writer, run, parsed, &row, parsed->records.count);
+    for (size_t i = 0; i < parsed->totals.count; i++)
+        recording_add_total(writer, run, parsed->totals.items[i]);
+    recording_describe_run(writer, run, parsed);
+}

@@ -1,0 +1,31 @@
+/* Splits off what CI, Docker, Kubernetes, syslog, logcat and quoting put in front of a line. */
+#ifndef GCPLOT_PARSERS_INPUT_LINES_PREFIX_H
+#define GCPLOT_PARSERS_INPUT_LINES_PREFIX_H
+
+#include "base/buf.h"
+#include "parsers/input/line.h"
+
+/* What splitting remembers between the lines of one file. Starts zeroed. */
+struct prefix_context {
+    struct calendar calendar;
+    struct calendar logcat_calendar;
+    struct buf unescaped; /* the message of a JSON log line */
+    struct buf header;    /* logcat's "long" layout: the header that the lines belong to */
+    uint64_t header_reaches_line;
+};
+
+/* Fills in message and prefix from text, number and previous. They last until the next call. */
+void prefix_split(struct prefix_context *context, struct line *line);
+
+/* A context that starts from the same dates, and shares no memory. */
+struct prefix_context prefix_context_fork(const struct prefix_context *context);
+
+/* Whether both split every line alike, and no line that either has split borrows from it. */
+bool prefix_contexts_agree(const struct prefix_context *a, const struct prefix_context *b);
+
+void prefix_context_free(struct prefix_context *context);
+
+/* The previous line's message, without blanks at either end. It may borrow from scratch. */
+struct text line_previous_message(const struct line *line, struct prefix_context *scratch);
+
+#endif

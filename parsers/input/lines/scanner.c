@@ -1,0 +1,154 @@
+#include "parsers/input/lines/scanner.h"
+
+#include <stdlib.h>
+
+#include "base/mem.h"
+
+enum { GRAM_BYTES = 4, STRIDE_MAX = 4, PROBED_LITERALS_MAX = 4096 };
+
+struct scanner_probe {
+    const struct scanner_literal *literal;
+    size_t tail_distance; /* from the gram to the literal's last four bytes */
+    uint32_t tail;        /* those bytes, as a gram: they rule out most near misses */
+    uint16_t offset;      /* of the gram in the literal */
+    uint16_t next;        /* with the same hash, from 1 */
+};
+
+/* Setting the case bit also confuses some punctuation, which the full comparison sorts out. */
+static inline uint32_t gram_at(const char *bytes)
+{
+    uint32_t gram = 0;
+    memcpy(&gram, bytes, GRAM_BYTES);
+    return gram | UINT32_C(0x20202020);
+}
+
+static inline uint32_t hash_of(uint32_t gram)
+{
+    return (gram * UINT32_C(0x9E3779B1)) >> (32 - SCANNER_HASH_BITS);
+}
+
+void scanner_add(struct scanner *scanner, const char *literal, uint32_t mask)
+{
+    scanner->literals =
+        mem_resize(scanner->literals, scanner->literal_count + 1, sizeof *scanner->literals);
+    scanner->literals[scanner->literal_count++] = (struct scanner_literal){text_of(literal), mask};
+}
+
+static bool is_probed(const struct scanner *scanner, size_t index)
+{
+    return scanner->literals[index].text.len >= GRAM_BYTES && index < PROBED_LITERALS_MAX;
+}
+
+void scanner_prepare(struct scanner *scanner)
+{
+    scanner->stride = STRIDE_MAX;
+    for (size_t i = 0; i < scanner->literal_count; i++) {
+        size_t len = scanner->literals[i].text.len;
+        if (is_probed(scanner, i))
+            scanner->stride = size_min(scanner->stride, len - GRAM_BYTES + 1);
+        else
+            scanner->has_short = true;
+    }
+    scanner->heads = mem_zeroed((size_t)1 << SCANNER_HASH_BITS, sizeof *scanner->heads);
+    scanner->probes = mem_zeroed(scanner->literal_count * STRIDE_MAX, sizeof *scanner->probes);
+    uint16_t count = 0;
+    for (size_t i = 0; i < scanner->literal_count; i++) {
+        const struct scanner_literal *literal = &scanner->literals[i];
+        for (size_t offset = 0; is_probed(scanner, i) && offset < scanner->stride; offset++) {
+            uint16_t *head = &scanner->heads[hash_of(gram_at(literal->text.ptr + offset))];
+            size_t tail_offset = literal->text.len - GRAM_BYTES;
+            scanner->probes[count] = (struct scanner_probe){
+                literal, tail_offset - offset, gram_at(literal->text.ptr + tail_offset),
+                (uint16_t)offset, *head};
+            *head = ++count;
+        }
+    }
+}
+
+static bool covers(const struct scanner_probe *probe, struct text text, size_t position)
+{
+    if (probe->offset > position)
+        return false;
+    struct text literal = probe->literal->text;
+    struct text found = {text.ptr + position - probe->offset, literal.len};
+    /* Nearly all hits are spelt exactly. */
+    return text_same(found, literal) || text_equals_nocase(found, literal.ptr);
+}
+
+/* Adds to mask those of the literals that cover the sample at position. */
+static inline uint32_t verify(const struct scanner *scanner, struct text text, size_t position,
+                              size_t head, uint32_t mask)
+{
+    for (size_t i = head; i; i = scanner->probes[i - 1].next) {
+        const struct scanner_probe *probe = &scanner->probes[i - 1];
+        size_t tail_at = position + probe->tail_distance;
+        if (tail_at + GRAM_BYTES <= text.len && gram_at(text.ptr + tail_at) == probe->tail &&
+            probe->literal->mask & ~mask && covers(probe, text, position))
+            mask |= probe->literal->mask;
+    }
+    return mask;
+}
+
+static inline size_t head_at(const struct scanner *scanner, struct text text, size_t position)
+{
+    return scanner->heads[hash_of(gram_at(text.ptr + position))];
+}
+
+/* Samples start before this position. */
+static size_t samples_end(struct text text)
+{
+    return text.len - size_min(text.len, GRAM_BYTES - 1);
+}
+
+/* A position in the first line that may hold a literal, or else the length of the text. */
+static size_t find_candidate(const struct scanner *scanner, struct text lines)
+{
+    for (size_t at = 0, end = samples_end(lines); at < end; at += scanner->stride) {
+        size_t head = head_at(scanner, lines, at);
+        if (__builtin_expect(head != 0, 0) && verify(scanner, lines, at, head, 0))
+            return at;
+    }
+    return lines.len;
+}
+
+struct text scanner_skip(const struct scanner *scanner, struct text *lines)
+{
+    size_t clear = scanner->has_short ? 0 : find_candidate(scanner, *lines);
+    struct text skipped = text_through_last(text_head(*lines, clear), '\n');
+    *lines = text_drop(*lines, skipped.len);
+    return skipped;
+}
+
+/* A line of GC data is full of near misses, so they are noted first, without a branch. */
+static uint32_t match_probed(const struct scanner *scanner, struct text line, uint32_t mask)
+{
+    enum { SAMPLES_AT_ONCE = 64 };
+    const size_t stride = scanner->stride;
+    for (size_t at = 0, end = samples_end(line); at < end;) {
+        uint64_t hits = 0; /* the latest sample is lowest */
+        for (size_t stop = size_min(end, at + SAMPLES_AT_ONCE * stride); at < stop; at += stride)
+            hits = 2 * hits + (head_at(scanner, line, at) != 0);
+        for (; hits; hits &= hits - 1) {
+            size_t position = at - stride * ((size_t)__builtin_ctzll(hits) + 1);
+            mask = verify(scanner, line, position, head_at(scanner, line, position), mask);
+        }
+    }
+    return mask;
+}
+
+uint32_t scanner_match(const struct scanner *scanner, struct text line)
+{
+    uint32_t mask = 0;
+    for (size_t i = 0; scanner->has_short && i < scanner->literal_count; i++) {
+        if (!is_probed(scanner, i) && text_contains_nocase(line, scanner->literals[i].text.ptr))
+            mask |= scanner->literals[i].mask;
+    }
+    return match_probed(scanner, line, mask);
+}
+
+void scanner_free(struct scanner *scanner)
+{
+    free(scanner->literals);
+    free(scanner->heads);
+    free(scanner->probes);
+}

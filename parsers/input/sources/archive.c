@@ -1,0 +1,151 @@
+#include "parsers/input/sources/archive.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "base/utf8.h"
+#include "parsers/input/sources/libarchive.h"
+
+struct members {
+    struct libarchive library;
+    struct archive *archive; /* NULL if the library is missing */
+    struct stream *in;
+    char *name;
+    locale_t utf8; /* libarchive drops a name that the locale cannot spell; or 0 */
+    bool broken;   /* libarchive can go no further */
+    struct stream_fault fault;
+};
+
+static la_ssize_t supply(struct archive *archive, void *context, const void **bytes)
+{
+    (void)archive;
+    struct stream *in = context;
+    struct text piece = stream_peek(in, 1);
+    stream_skip(in, piece.len);
+    *bytes = piece.ptr;
+    return (la_ssize_t)piece.len;
+}
+
+/*
+ * libarchive crashes, or exits with status 1, when one of its small allocations fails. This makes
+ * sure that there is room for them, and clears errno, which may be the only sign of a larger one.
+ */
+static void prepare_for_call(void)
+{
+    enum { HEADROOM_BYTES = 1024 * 1024 };
+    mem_require(HEADROOM_BYTES);
+    errno = 0;
+}
+
+static void note_fault(struct members *members, struct stream_fault *fault)
+{
+    if (errno == ENOMEM || members->library.archive_errno(members->archive) == ENOMEM)
+        mem_exhausted();
+    const char *reason = members->library.archive_error_string(members->archive);
+    if (members->in->ended)
+        stream_fault_cut_off(fault, members->in, "the archive is cut off");
+    else
+        fail(&fault->error, "cannot unpack it: %s", reason ? reason : "the data is corrupt");
+}
+
+static struct archive_entry *next_entry(struct members *members)
+{
+    struct archive_entry *entry = NULL;
+    prepare_for_call();
+    locale_t own = uselocale(members->utf8);
+    int status = members->broken
+                     ? ARCHIVE_EOF
+                     : members->library.archive_read_next_header(members->archive, &entry);
+    uselocale(own);
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        return entry;
+    if (status != ARCHIVE_EOF)
+        note_fault(members, &members->fault);
+    members->broken = true;
+    return NULL;
+}
+
+static size_t read_entry(void *context, char *into, size_t room, struct stream_fault *fault)
+{
+    struct members *members = context;
+    if (members->broken) {
+        *fault = members->fault;
+        return 0;
+    }
+    errno = 0;
+    la_ssize_t count = members->library.archive_read_data(members->archive, into, room);
+    if (count >= 0)
+        return (size_t)count;
+    note_fault(members, fault);
+    members->broken = count == ARCHIVE_FATAL;
+    if (members->broken)
+        members->fault = *fault;
+    return 0;
+}
+
+static bool is_zip(struct text head)
+{
+    return text_starts(head, "PK\x03\x04");
+}
+
+bool members_recognised(struct text head)
+{
+    enum { TAR_MAGIC_OFFSET = 257 };
+    return is_zip(head) || (text_starts(text_drop(head, TAR_MAGIC_OFFSET), "ustar") &&
+                            memchr(head.ptr, '\0', TAR_MAGIC_OFFSET));
+}
+
+struct members *members_open(struct stream *in)
+{
+    struct members *members = mem_zeroed(1, sizeof *members);
+    members->in = in;
+    members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    members->broken = !libarchive_load(&members->library, &members->fault.error);
+    if (members->broken)
+        return members;
+    prepare_for_call();
+    struct archive *archive = members->archive = members->library.archive_read_new();
+    if (!archive)
+        mem_exhausted();
+    int status = is_zip(stream_buffered(in))
+                     ? members->library.archive_read_support_format_zip_streamable(archive)
+                     : members->library.archive_read_support_format_tar(archive);
+    if (status != ARCHIVE_OK ||
+        members->library.archive_read_open(archive, in, NULL, supply, NULL) != ARCHIVE_OK) {
+        note_fault(members, &members->fault);
+        members->broken = true;
+    }
+    return members;
+}
+
+bool members_next(struct members *members, const char **name, struct stream *contents)
+{
+    struct archive_entry *entry = next_entry(members);
+    while (entry && members->library.archive_entry_filetype(entry) != AE_IFREG)
+        entry = next_entry(members);
+    if (!entry)
+        return false;
+    const char *path = members->library.archive_entry_pathname(entry);
+    free(members->name);
+    members->name = utf8_printable(text_of(path ? path : "?"));
+    *name = members->name;
+    stream_open(contents, (struct stream_source){.read = read_entry, .context = members});
+    return true;
+}
+
+const struct stream_fault *members_fault(const struct members *members)
+{
+    return &members->fault;
+}
+
+void members_close(struct members *members)
+{
+    if (members->archive)
+        members->library.archive_read_free(members->archive);
+    if (members->utf8)
+        freelocale(members->utf8);
+    free(members->name);
+    free(members);
+}

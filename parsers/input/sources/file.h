@@ -1,0 +1,43 @@
+/* A file or a pipe as a stream, which can be followed as it grows and can be interrupted. */
+#ifndef GCPLOT_PARSERS_INPUT_SOURCES_FILE_H
+#define GCPLOT_PARSERS_INPUT_SOURCES_FILE_H
+
+#include "parsers/input/stream.h"
+
+struct read_progress {
+    const char *path;
+    int fd;
+    uint64_t done_bytes;
+    uint64_t total_bytes; /* 0 for a pipe */
+    bool is_pipe;         /* or anything else that is not a regular file */
+    bool caught_up;       /* a followed file has nothing new: pause before returning */
+};
+
+/*
+ * Called before every read, while the dataset is in a fit state to be shown. An event loop can
+ * run here until fd is readable. Returning false ends the input.
+ */
+struct read_monitor {
+    bool (*wait)(void *context, const struct read_progress *progress);
+    void *context;
+    int64_t turn_ns; /* about the longest that it should go without a call; or 0 */
+};
+
+struct file {
+    const char *path;                   /* "-" is standard input */
+    bool follow;                        /* needs a monitor */
+    const struct read_monitor *monitor; /* or NULL */
+    bool *stopped;                      /* set when the monitor ends the input; or NULL */
+
+    struct read_progress progress;
+    bool replaced; /* it ended because it was truncated, rewritten or rotated: open it again */
+    struct buf first_bytes; /* of a followed file, to tell whether it has been rewritten */
+    struct buf last_bytes;
+    size_t last_read_bytes;
+    int64_t last_read_ns;
+};
+
+/* The file must outlive the stream. */
+bool file_open(struct file *file, struct stream *stream, struct error *err);
+
+#endif

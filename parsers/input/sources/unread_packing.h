@@ -1,0 +1,11 @@
+/* Packed formats that gcplot does not read. Searched as text, they would give a few of their lines.
+ */
+#ifndef GCPLOT_PARSERS_INPUT_SOURCES_UNREAD_PACKING_H
+#define GCPLOT_PARSERS_INPUT_SOURCES_UNREAD_PACKING_H
+
+#include "base/text.h"
+
+/* What to call the data and how to unpack it, or NULL if it is of no such format. */
+const char *unread_packing(struct text head, const char *file_name);
+
+#endif

@@ -1,0 +1,50 @@
+/* Digits read eight at a time, for the short paths of formats that are mostly numbers. */
+#ifndef GCPLOT_PARSERS_INPUT_SYNTAX_DIGITS_H
+#define GCPLOT_PARSERS_INPUT_SYNTAX_DIGITS_H
+
+#include "base/number.h"
+
+#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* One more than are sure to fit. */
+enum { SCANNED_DIGITS_MAX = LARGEST_POWER + 1 };
+
+/* The first byte comes lowest. Compilers make one load of this. */
+static inline uint64_t little_endian_word(const char *at)
+{
+    const unsigned char *b = (const unsigned char *)at;
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
+/* Each byte holds 0 to 9. Neighbours are joined into pairs, then fours, then the whole. */
+static inline uint64_t join_eight_digits(uint64_t word)
+{
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+    return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+/*
+ * Appends the digits at `at` to *value, which wraps past nineteen, and returns their number.
+ * It reads eight bytes, and then up to one that is no digit or to SCANNED_DIGITS_MAX.
+ * No branch depends on the length of a short number, which the processor could not predict.
+ */
+static inline size_t scan_digits(const char *at, uint64_t *value)
+{
+    uint64_t word = little_endian_word(at) ^ EVERY_BYTE('0');
+    uint64_t others = (word | (word + EVERY_BYTE(0x80 - 10))) & EVERY_BYTE(0x80);
+    if (others) {
+        unsigned count = (unsigned)__builtin_ctzll(others) / 8;
+        *value = *value * powers_of_ten[count] + join_eight_digits(word << (56 - 8 * count) << 8);
+        return count;
+    }
+    size_t count = 8;
+    *value = *value * 100000000 + join_eight_digits(word);
+    for (; count < SCANNED_DIGITS_MAX && is_digit(at[count]); count++)
+        *value = *value * 10 + (uint64_t)(at[count] - '0');
+    return count;
+}
+
+#endif

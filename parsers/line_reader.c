@@ -1,0 +1,95 @@
+#include "parsers/line_reader.h"
+
+#include "parsers/input/lines/clean.h"
+#include "parsers/router.h"
+
+enum { LINE_BYTES_MAX = 16 * 1024 * 1024, CR_PROOF_BYTES = 1024 * 1024 };
+
+struct splitter {
+    struct stream *in;
+    struct router *router;
+    size_t searched; /* leading bytes of the buffer that are known to hold no LF */
+    bool has_lf;     /* until one is seen, CR may be what ends lines */
+};
+
+static size_t length_through_last(struct text text, size_t from, char end)
+{
+    size_t len = text_through_last(text_drop(text, from), end).len;
+    return len ? from + len : 0;
+}
+
+/* Lines that end in CR, to which an editor or a shell has added one final LF. */
+static bool is_ended_by_editor(struct text text)
+{
+    struct text line = eat_field(&text, '\n');
+    while (text_ends(line, "\r"))
+        line.len--;
+    return text.len == 0 && text_contains(line, "\r");
+}
+
+static size_t whole_lines_length(struct splitter *splitter)
+{
+    struct text text = stream_buffered(splitter->in);
+    size_t len = length_through_last(text, splitter->searched, '\n');
+    splitter->has_lf = splitter->has_lf || (len > 0 && !is_ended_by_editor(text));
+    if (!splitter->has_lf && text.len >= CR_PROOF_BYTES)
+        len = length_through_last(text_head(text, text.len - 1), splitter->searched, '\r');
+    splitter->searched = text.len - len;
+    return len;
+}
+
+static void pass_on(struct splitter *splitter, size_t len)
+{
+    char *bytes = splitter->in->buffer + splitter->in->begin;
+    router_feed(splitter->router, (struct text){bytes, clean_lines(bytes, len, !splitter->has_lf)});
+    stream_skip(splitter->in, len);
+}
+
+/* Reads are far shorter than the limit, so no later line in the buffer can pass it. */
+static bool starts_with_long_line(const struct splitter *splitter, size_t whole_len)
+{
+    struct text text = stream_buffered(splitter->in);
+    return text.len > LINE_BYTES_MAX &&
+           (whole_len == 0 || !text_contains(text_head(text, LINE_BYTES_MAX + 1), "\n"));
+}
+
+static void skip_long_line(struct splitter *splitter)
+{
+    router_skip_line(splitter->router, "this line is longer than 16 MiB, which is the limit");
+    struct text text = stream_buffered(splitter->in);
+    while (text.len && !text_contains(text, "\n")) {
+        stream_skip(splitter->in, text.len);
+        text = stream_peek(splitter->in, 1);
+    }
+    if (text.len)
+        stream_skip(splitter->in, (size_t)(text_find(text, "\n") - text.ptr) + 1);
+    splitter->searched = 0;
+}
+
+/* Where the input was broken off, its last line is a fragment, however whole it looks. */
+static size_t last_lines_length(const struct splitter *splitter, const struct input_state *input)
+{
+    struct text rest = stream_buffered(splitter->in);
+    if (!failed(&splitter->in->fault.error) && !(input->stopped && *input->stopped))
+        return rest.len;
+    return splitter->has_lf ? 0 : length_through_last(rest, 0, '\r');
+}
+
+void lines_read(struct stream *in, struct input_state *input, const struct format *only)
+{
+    struct splitter splitter = {.in = in, .router = router_create(input, only)};
+    bool more = true;
+    while (more && !failed(&input->error)) {
+        size_t len = whole_lines_length(&splitter);
+        if (starts_with_long_line(&splitter, len)) {
+            skip_long_line(&splitter);
+            continue;
+        }
+        if (len)
+            pass_on(&splitter, len);
+        more = stream_fill(in);
+    }
+    if (!more)
+        pass_on(&splitter, last_lines_length(&splitter, input));
+    router_destroy(splitter.router);
+}

@@ -1,0 +1,320 @@
+#include "parsers/router.h"
+
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "parsers/input/lines/lookahead.h"
+#include "parsers/input_state.h"
+
+enum { PREVIOUS_BYTES_MAX = 64 * 1024, JOINS_MAX = 4 };
+#define MARK_BIT (UINT32_C(1) << FORMATS_MAX)
+
+/* A line that its parser thinks was wrapped. */
+struct held_line {
+    struct sink *sink; /* NULL if none is held */
+    uint32_t format_bit;
+    int joins;
+    struct line line;
+    struct buf message;
+};
+
+struct router {
+    struct input_state *input;
+    const struct format *formats[FORMATS_MAX];
+    size_t open_counts[FORMATS_MAX];
+    uint32_t open_mask;     /* formats with a block open for some process */
+    struct sink *bulk_sink; /* has a block open that may take lines in bulk */
+    struct scanner scanner;
+    struct prefix_context prefixes;
+    struct lookahead lookahead;
+    uint64_t lines_done;
+    bool woke_last;       /* the line before held a trigger, so the next is likely to */
+    struct text previous; /* in the block being fed, or else in previous_copy */
+    struct buf previous_copy;
+    struct held_line held;
+};
+
+static void add_format(struct router *router, size_t index, const struct format *format)
+{
+    router->formats[index] = format;
+    for (const char *const *trigger = format->triggers; trigger && *trigger; trigger++)
+        scanner_add(&router->scanner, *trigger, UINT32_C(1) << index);
+}
+
+struct router *router_create(struct input_state *input, const struct format *only)
+{
+    const struct strings *marks = input->marks;
+    struct router *router = mem_zeroed(1, sizeof *router);
+    router->input = input;
+    router->previous = text_of("");
+    if (only)
+        add_format(router, 0, only);
+    for (size_t i = 0; !only && formats_all()[i]; i++)
+        add_format(router, i, formats_all()[i]);
+    for (size_t i = 0; marks && i < marks->count; i++)
+        scanner_add(&router->scanner, marks->items[i], MARK_BIT);
+    scanner_prepare(&router->scanner);
+    router->lookahead.scanner = &router->scanner;
+    return router;
+}
+
+struct router *router_create_within(struct sink *document)
+{
+    return router_create(document->input, NULL);
+}
+
+static void set_open(struct router *router, struct sink *sink, uint32_t format_bit, bool open)
+{
+    if (sink->open == open)
+        return;
+    sink->open = open;
+    size_t *count = &router->open_counts[__builtin_ctz(format_bit)];
+    *count = open ? *count + 1 : *count - 1;
+    router->open_mask = *count ? router->open_mask | format_bit : router->open_mask & ~format_bit;
+    if (!open && router->bulk_sink == sink)
+        router->bulk_sink = NULL;
+}
+
+static void hold(struct router *router, struct sink *sink, uint32_t format_bit,
+                 const struct line *line)
+{
+    struct held_line *held = &router->held;
+    if (line != &held->line) {
+        buf_truncate(&held->message, 0);
+        buf_add(&held->message, line->message);
+        held->joins = 0;
+        held->line = *line;
+        /* These would dangle once the block is gone. */
+        held->line.previous = text_of("");
+        held->line.prefix.service = text_of(sink->process->service);
+        held->line.prefix.tag = text_of(sink->process->name);
+        held->line.prefix.package = text_of("");
+    }
+    held->sink = sink;
+    held->format_bit = format_bit;
+}
+
+static void feed_sink(struct router *router, struct sink *sink, uint32_t format_bit,
+                      const struct line *line)
+{
+    router->input->line_number = line->number;
+    enum feed_result result = sink->format->feed(sink->state, line, sink);
+    if (result == FEED_UNFINISHED && line->may_continue) {
+        hold(router, sink, format_bit, line);
+        return;
+    }
+    set_open(router, sink, format_bit, result == FEED_OPEN);
+    /* Lines taken in bulk are not searched for marks. */
+    const struct strings *marks = router->input->marks;
+    if (sink->open && sink->format->feed_bulk && !line->prefix.present && !(marks && marks->count))
+        router->bulk_sink = sink;
+}
+
+/* continuation is NULL if there is none. */
+static void release_held(struct router *router, const struct line *continuation)
+{
+    struct held_line *held = &router->held;
+    struct sink *sink = held->sink;
+    held->sink = NULL;
+    held->line.may_continue = false;
+    if (continuation) {
+        buf_putc(&held->message, ' ');
+        buf_add(&held->message, continuation->message);
+        held->line.unterminated = continuation->unterminated;
+        held->line.may_continue = !continuation->unterminated && ++held->joins < JOINS_MAX;
+    }
+    held->line.text = held->line.message = buf_text(&held->message);
+    feed_sink(router, sink, held->format_bit, &held->line);
+}
+
+static struct process *process_of(struct router *router, const struct prefix *prefix,
+                                  bool keyed_by_tag)
+{
+    struct text name = prefix->package.len ? prefix->package : prefix->tag;
+    if (prefix->pid == PID_NONE && !keyed_by_tag)
+        name = text_of("");
+    return input_state_process(router->input, prefix->service, prefix->pid, name);
+}
+
+static void note_if_marked(struct router *router, const struct line *line)
+{
+    /* The scanner ignores letter case; --mark does not. */
+    for (size_t i = 0; i < router->input->marks->count; i++) {
+        if (text_contains(line->text, router->input->marks->items[i])) {
+            input_state_note(router->input, process_of(router, &line->prefix, false), line);
+            return;
+        }
+    }
+}
+
+static void dispatch(struct router *router, const struct line *line, uint32_t woken)
+{
+    if (router->held.sink) {
+        bool continues = !line->prefix.present && line->message.len && !woken;
+        release_held(router, continues ? line : NULL);
+        if (continues)
+            return;
+    }
+    if (woken & MARK_BIT)
+        note_if_marked(router, line);
+    for (uint32_t left = (woken | router->open_mask) & ~MARK_BIT; left; left &= left - 1) {
+        uint32_t bit = left & -left;
+        const struct format *format = router->formats[__builtin_ctz(left)];
+        struct process *process = process_of(router, &line->prefix, format->keyed_by_tag);
+        struct sink *sink = woken & bit ? input_state_sink(router->input, process, format)
+                                        : process_find_sink(process, format);
+        if (sink && (woken & bit || sink->open))
+            feed_sink(router, sink, bit, line);
+    }
+}
+
+void router_feed_split(struct router *router, const struct line *line)
+{
+    dispatch(router, line, scanner_match(&router->scanner, line->message));
+}
+
+static void feed_one_line(struct router *router, struct text *lines)
+{
+    size_t available = lines->len;
+    struct line line; /* not cleared, which shows in the time; prefix_split sets the rest */
+    line.text = eat_field(lines, '\n');
+    line.previous = router->previous;
+    line.number = ++router->lines_done;
+    line.unterminated = line.text.len == available;
+    line.may_continue = !line.unterminated;
+    uint32_t woken = scanner_match(&router->scanner, line.text);
+    router->woke_last = woken != 0;
+    if (woken || router->open_mask || router->held.sink) {
+        prefix_split(&router->prefixes, &line);
+        dispatch(router, &line, woken);
+    }
+    router->previous = line.text;
+}
+
+static uint64_t count_lines(struct text lines)
+{
+    /* Byte-wide counters over fixed blocks, which the compiler vectorises. */
+    enum { BLOCK = 128 };
+    uint64_t count = 0;
+    for (; lines.len >= BLOCK; lines = text_drop(lines, BLOCK)) {
+        unsigned char in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            in_block = (unsigned char)(in_block + (lines.ptr[i] == '\n'));
+        count += in_block;
+    }
+    for (size_t i = 0; i < lines.len; i++)
+        count += lines.ptr[i] == '\n';
+    return count;
+}
+
+/* Whole lines that were not fed one by one. */
+static void passed_over(struct router *router, struct text lines, uint64_t count)
+{
+    if (lines.len == 0)
+        return;
+    router->previous = text_last_line(lines);
+    router->lines_done += count;
+}
+
+static void skip_to_candidate(struct router *router, struct text *lines)
+{
+    struct text skipped = scanner_skip(&router->scanner, lines);
+    passed_over(router, skipped, count_lines(skipped));
+}
+
+static void feed_in_bulk(struct router *router, struct text *lines)
+{
+    struct sink *sink = router->bulk_sink;
+    struct text before = *lines;
+    size_t count = sink->format->feed_bulk(sink->state, lines, sink);
+    passed_over(router, text_head(before, before.len - lines->len), count);
+}
+
+static bool wants_every_line(const struct router *router)
+{
+    return router->held.sink || router->open_mask;
+}
+
+/* Takes at least one line. */
+static void feed_some(struct router *router, struct text *lines)
+{
+    if (!router->held.sink && router->bulk_sink)
+        feed_in_bulk(router, lines);
+    else if (!wants_every_line(router) && !router->woke_last)
+        skip_to_candidate(router, lines);
+    if (lines->len)
+        feed_one_line(router, lines);
+}
+
+/* Lines that are known to wake nothing. */
+static void feed_quiet_lines(struct router *router, struct text lines)
+{
+    while (lines.len && wants_every_line(router) && !failed(&router->input->error))
+        feed_some(router, &lines);
+    if (lines.len)
+        passed_over(router, lines, count_lines(lines));
+}
+
+static void feed_found_line(struct router *router, const struct found_line *found)
+{
+    struct line line = found->line;
+    line.previous = router->previous;
+    line.number = ++router->lines_done;
+    line.unterminated = false;
+    line.may_continue = true;
+    if (!found->is_split || !prefix_contexts_agree(&router->prefixes, &router->lookahead.fork))
+        prefix_split(&router->prefixes, &line);
+    dispatch(router, &line, found->woken);
+    router->previous = line.text;
+}
+
+static bool feed_piece(void *context, const struct scanned_piece *piece)
+{
+    struct router *router = context;
+    const struct error *error = &router->input->error;
+    const char *fed = piece->lines.ptr;
+    for (size_t i = 0; i < piece->count; i++) {
+        struct text text = piece->found[i].line.text;
+        feed_quiet_lines(router, text_between(fed, text.ptr));
+        if (failed(error))
+            return false;
+        feed_found_line(router, &piece->found[i]);
+        fed = text.ptr + text.len + 1;
+    }
+    feed_quiet_lines(router, text_between(fed, piece->lines.ptr + piece->lines.len));
+    return !failed(error) && !router->bulk_sink;
+}
+
+void router_feed(struct router *router, struct text lines)
+{
+    /* A parser that takes lines in bulk needs neither scan nor split. */
+    if (is_worth_pieces(lines) && !router->bulk_sink)
+        lookahead_feed(&router->lookahead, &router->prefixes, &lines, feed_piece, router);
+    while (lines.len && !failed(&router->input->error))
+        feed_some(router, &lines);
+    if (router->previous.ptr != router->previous_copy.ptr) {
+        buf_truncate(&router->previous_copy, 0);
+        buf_add(&router->previous_copy, text_head(router->previous, PREVIOUS_BYTES_MAX));
+        router->previous = buf_text(&router->previous_copy);
+    }
+}
+
+void router_skip_line(struct router *router, const char *reason)
+{
+    router->input->line_number = ++router->lines_done;
+    router->input->lacks_lines = true;
+    input_state_damage(router->input, "%s", reason);
+}
+
+void router_destroy(struct router *router)
+{
+    if (router->held.sink)
+        release_held(router, NULL);
+    router->input->line_number = router->lines_done;
+    lookahead_free(&router->lookahead);
+    scanner_free(&router->scanner);
+    prefix_context_free(&router->prefixes);
+    buf_free(&router->previous_copy);
+    buf_free(&router->held.message);
+    free(router);
+}

@@ -1,0 +1,26 @@
+/* A run in words: what it is, whether the collector matters, and how far to trust the figures. */
+#ifndef GCPLOT_PRESENT_RUN_HEADLINE_H
+#define GCPLOT_PRESENT_RUN_HEADLINE_H
+
+#include "model/dataset.h"
+#include "present/page.h"
+
+/* "stats.txt · GHC · ./prog · pid 12", for the caller to free. */
+char *run_title(const struct run *run);
+
+/* Says first of all that the command failed, if it did in any of the runs. */
+void present_failures(struct page *page, const struct run_list *runs);
+void present_failure(struct page *page, const struct run *run);
+
+void present_headline(struct page *page, struct analysis *analysis);
+
+/* The findings, or a line that says that there are none. */
+void present_findings(struct page *page, const struct findings *findings);
+
+/* One line of the figures that belong to no generation. */
+void present_facts(struct page *page, struct analysis *analysis);
+
+/* Notes on sampling, rounding and a run that is cut off. */
+void present_caveats(struct page *page, struct analysis *analysis);
+
+#endif

@@ -1,0 +1,191 @@
+#include "present/run/summary_tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/causes.h"
+#include "base/mem.h"
+#include "present/values.h"
+
+enum { MARKS_LISTED = 8, CAUSES_LISTED = 12 };
+
+static const struct metric_column {
+    const char *header;
+    enum quantity quantity;
+    enum statistic statistic;
+    int rank;
+} generation_columns[] = {
+    {"count", Q_COLLECTIONS, STAT_NONE, RANK_ESSENTIAL},
+    {"paused", Q_PAUSE, STAT_TOTAL, RANK_ESSENTIAL},
+    {"share", Q_GC_SHARE, STAT_NONE, RANK_USEFUL},
+    {"mean", Q_PAUSE, STAT_MEAN, RANK_LUXURY},
+    {"p50", Q_PAUSE, STAT_P50, RANK_USEFUL},
+    {"p90", Q_PAUSE, STAT_P90, RANK_LUXURY},
+    {"p99", Q_PAUSE, STAT_P99, RANK_USEFUL},
+    {"max", Q_PAUSE, STAT_MAX, RANK_ESSENTIAL},
+    {"sync", Q_SYNC, STAT_TOTAL, RANK_EXTRA},
+    {"remark", Q_REMARK, STAT_TOTAL, RANK_EXTRA},
+    {"duration", Q_DURATION, STAT_TOTAL, RANK_EXTRA},
+    {"freed", Q_FREED, STAT_TOTAL, RANK_EXTRA},
+    {"examined", Q_EXAMINED, STAT_TOTAL, RANK_EXTRA},
+    {"collected", Q_COLLECTED, STAT_TOTAL, RANK_EXTRA},
+    {"copied", Q_COPIED, STAT_TOTAL, RANK_EXTRA},
+    {"GC CPU", Q_GC_CPU, STAT_TOTAL, RANK_EXTRA},
+    {"throughput", Q_THROUGHPUT, STAT_MEAN, RANK_LUXURY},
+    {"uncollectable", Q_UNCOLLECTABLE, STAT_TOTAL, RANK_LUXURY},
+};
+
+static struct label whole_percent(double share)
+{
+    if (share > 0 && share < 0.005)
+        return label_printf("<1%%");
+    return label_printf("%.0f%%", share < 1 ? fmin(share * 100, 99) : 100);
+}
+
+/* Of all pause time. A sample's generations are not comparable with a complete total. */
+static struct label share_of_pauses(struct analysis *analysis, int generation)
+{
+    struct value part = analysis_value(analysis, metric_of(generation, Q_PAUSE, STAT_TOTAL));
+    struct value all = analysis_value(analysis, metric_total(Q_PAUSE));
+    if (generation == GEN_ALL || !part.known || all.number <= 0 || part.partial != all.partial)
+        return label_printf("%s", "");
+    return label_printf("%s%s", part.partial ? "~" : "",
+                        whole_percent(part.number / all.number).text);
+}
+
+static void add_generation_row(struct table *table, struct analysis *analysis, int generation)
+{
+    unsigned style = generation == GEN_ALL ? STYLE_BOLD : INK_PLAIN;
+    table_add_cell(table, generation_name(generation, analysis->run->naming).text,
+                   generation_ink(generation) | STYLE_BOLD);
+    for (size_t i = 0; i < COUNT_OF(generation_columns); i++) {
+        const struct metric_column *column = &generation_columns[i];
+        struct metric metric = metric_of(generation, column->quantity, column->statistic);
+        struct label text = show_metric(analysis, metric);
+        if (column->quantity == Q_GC_SHARE && generation == GEN_ALL)
+            text = label_printf("%s", table->columns[i + 1].has_values ? "100%" : "");
+        else if (column->quantity == Q_GC_SHARE)
+            text = share_of_pauses(analysis, generation);
+        else if (column->quantity == Q_UNCOLLECTABLE &&
+                 analysis_value(analysis, metric_total(Q_UNCOLLECTABLE)).number == 0)
+            text = label_printf("%s", "");
+        table_add_cell(table, text.text, style);
+    }
+}
+
+struct table *generation_table(struct analysis *analysis)
+{
+    struct table *table = table_create(NULL);
+    bool has_percentiles = analysis_summary(analysis, Q_PAUSE, GEN_ALL, DEPTH_RANKS) != NULL;
+    table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);
+    for (size_t i = 0; i < COUNT_OF(generation_columns); i++) {
+        const struct metric_column *column = &generation_columns[i];
+        bool stands_in = column->quantity == Q_PAUSE && !has_percentiles;
+        table_add_column(table, column->header, COLUMN_NUMBER,
+                         stands_in ? int_min(column->rank, RANK_USEFUL) : column->rank);
+    }
+    if (!analysis_value(analysis, metric_collections(GEN_ALL)).known)
+        return table;
+    for (int generation = 0; generation < analysis->run->generation_count; generation++) {
+        if (analysis_value(analysis, metric_collections(generation)).known)
+            add_generation_row(table, analysis, generation);
+    }
+    add_generation_row(table, analysis, GEN_ALL);
+    return table;
+}
+
+struct table *percentile_table(struct analysis *analysis, enum quantity quantity)
+{
+    static const enum statistic order[] = {STAT_MIN, STAT_P50,  STAT_MEAN, STAT_P90,
+                                           STAT_P99, STAT_P999, STAT_MAX};
+    const struct run *run = analysis->run;
+    struct table *table = table_create(NULL);
+    table_add_column(table, quantity_info(quantity)->name, COLUMN_TEXT, RANK_ESSENTIAL);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        bool minor = order[i] == STAT_MIN || order[i] == STAT_MEAN || order[i] == STAT_P999;
+        table_add_column(table, statistic_name(order[i]), COLUMN_NUMBER,
+                         minor ? RANK_EXTRA : RANK_USEFUL);
+    }
+    for (int each = 0; each <= run->generation_count; each++) {
+        int generation = each < run->generation_count ? each : GEN_ALL;
+        if (!analysis_summary(analysis, quantity, generation, DEPTH_RANKS))
+            continue;
+        table_add_cell(table, generation_name(generation, run->naming).text,
+                       generation_ink(generation) | STYLE_BOLD);
+        for (size_t i = 0; i < COUNT_OF(order); i++) {
+            table_add_cell(table,
+                           show_metric(analysis, metric_of(generation, quantity, order[i])).text,
+                           generation == GEN_ALL ? STYLE_BOLD : INK_PLAIN);
+        }
+    }
+    return table;
+}
+
+struct table *cause_table(struct analysis *analysis)
+{
+    static const struct metric_column columns[] = {
+        {"paused", Q_PAUSE, STAT_TOTAL, RANK_ESSENTIAL},
+        {"max", Q_PAUSE, STAT_MAX, RANK_USEFUL},
+        {"duration", Q_DURATION, STAT_TOTAL, RANK_USEFUL},
+        {"freed", Q_FREED, STAT_TOTAL, RANK_USEFUL},
+    };
+    const struct run *run = analysis->run;
+    struct table *table = table_create("By cause");
+    table_add_column(table, "cause", COLUMN_TEXT, RANK_ESSENTIAL);
+    table_add_column(table, "count", COLUMN_NUMBER, RANK_ESSENTIAL);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(table, columns[i].header, COLUMN_NUMBER, columns[i].rank);
+    size_t count = 0;
+    struct cause *causes = causes_of(&run->records, analysis->rows, &count);
+    for (const struct cause *cause = causes; cause < causes + size_min(count, CAUSES_LISTED);
+         cause++) {
+        struct value value = {true, run->sampled, (double)cause->count};
+        table_add_cell(table, cause->name, INK_PLAIN);
+        table_add_cell(table, show_value(value, metric_collections(GEN_ALL)).text, INK_PLAIN);
+        for (size_t i = 0; i < COUNT_OF(columns); i++) {
+            enum quantity quantity = columns[i].quantity;
+            value.number =
+                (columns[i].statistic == STAT_MAX ? cause->maxima : cause->totals)[quantity];
+            value.known = !isnan(value.number);
+            table_add_cell(table, show_value(value, metric_total(quantity)).text, INK_PLAIN);
+        }
+    }
+    free(causes);
+    return table;
+}
+
+static size_t count_marks(const struct run *run, enum mark_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < run->mark_count; i++)
+        count += run->marks[i].kind == kind;
+    return count;
+}
+
+struct table *marks_table(const struct run *run)
+{
+    size_t listable = run_mark_count(run) - count_marks(run, MARK_WAIT);
+    struct label title =
+        listable <= MARKS_LISTED
+            ? label_printf("Marks")
+            : label_printf("Marks (%s in all)", format_count((double)listable).text);
+    struct table *table = table_create(title.text);
+    table_add_column(table, "after #", COLUMN_NUMBER,
+                     run_has_time_axis(run) ? RANK_EXTRA : RANK_USEFUL);
+    table_add_column(table, "at", COLUMN_NUMBER, RANK_ESSENTIAL);
+    table_add_column(table, "clock", COLUMN_NUMBER, RANK_USEFUL);
+    table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);
+    /* The first few of each kind, so that a flood of one does not hide the others. */
+    size_t listed[MARK_KIND_COUNT] = {0};
+    for (size_t m = 0; m < run_mark_count(run); m++) {
+        struct mark mark = run_mark(run, m);
+        size_t quota = mark.kind == MARK_NOTE || listable <= MARKS_LISTED ? MARKS_LISTED : 2;
+        if (mark.kind == MARK_WAIT || listed[mark.kind]++ >= quota)
+            continue;
+        table_add_cell(table, label_printf("%zu", run->rows_skipped + mark.row).text, INK_PLAIN);
+        table_add_cell(table, show_offset(run, mark.time_ns).text, INK_PLAIN);
+        table_add_cell(table, show_clock(run, mark.time_ns).text, INK_PLAIN);
+        table_add_cell(table, mark.text, mark.kind == MARK_OUT_OF_MEMORY ? INK_ALERT : INK_PLAIN);
+    }
+    return table;
+}

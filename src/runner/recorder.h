@@ -1,0 +1,67 @@
+/* What it takes to record one runtime, and the execution of the command that it works on. */
+#ifndef GCPLOT_RUNNER_RECORDER_H
+#define GCPLOT_RUNNER_RECORDER_H
+
+#include <sys/stat.h>
+
+#include "parsers/command_line.h"
+#include "parsers/gcplot/recording_writer.h"
+#include "runner/accounts.h"
+#include "runner/child.h"
+#include "runner/misses.h"
+#include "runner/runner.h"
+#include "runner/stderr_relay.h"
+
+struct launch {
+    const struct record_options *options;
+    const char *label; /* the command, less whatever might be a secret */
+    size_t subject;    /* the word that names the program, past wrappers such as env */
+    const char *subject_path;
+    struct recording_writer *writer;
+    char *folder; /* private, and removed afterwards */
+
+    /* Set by prepare. */
+    struct strings arguments; /* start as the command's own */
+    char *variable;           /* "NAME=value" for the environment; or NULL */
+    int lent_fd;              /* which the command's processes reach through /proc; or NO_FD */
+    struct log_filter filter; /* if it has take_line, the command's stderr goes through it */
+
+    struct child child;
+    struct stat stderr_file; /* where the filter gets its lines from */
+    struct descendants descendants;
+    struct misses misses;
+    struct accounts accounts;
+    struct strings *warnings;
+    struct error why_nothing; /* shown should the execution yield no run */
+};
+
+struct recorder {
+    enum runtime runtime;
+    size_t state_size; /* the state starts zeroed, and lasts for one execution */
+
+    /* NULL for the recorder that is harmless to any program. */
+    bool (*recognises)(const char *word, const char *path);
+
+    bool (*prepare)(void *state, struct launch *launch, struct error *err);
+
+    /*
+     * Is shown each program that a process of the command becomes. Returns whether that should be
+     * recorded but may not be, and sets *why to static text if it knows what stands in the way.
+     */
+    bool (*may_miss)(void *state, int64_t pid, struct text words, const char **why);
+
+    /* Comes every few milliseconds. Returns how many descendants are known to be running. */
+    size_t (*collect)(void *state);
+
+    /* Saves the rest and frees what the state holds. Follows prepare, whatever came of that. */
+    void (*finish)(void *state);
+};
+
+extern const struct recorder python_recorder;
+extern const struct recorder ghc_recorder;
+extern const struct recorder julia_recorder;
+
+/* The text of an array that the build has filled from a file in hooks/. */
+#define EMBEDDED(array) ((struct text){(const char *)(array), sizeof(array)})
+
+#endif

@@ -1,0 +1,18 @@
+/* A private temporary folder. Its path needs no quoting in PYTHONPATH, GHCRTS or a Julia string. */
+#ifndef GCPLOT_RUNNER_SCRATCH_H
+#define GCPLOT_RUNNER_SCRATCH_H
+
+#include "base/error.h"
+
+/* The folder's absolute path, or NULL. */
+char *scratch_create(struct error *err);
+
+bool scratch_put(const char *folder, const char *name, struct text content, struct error *err);
+
+/* For reading; NO_FD on failure. */
+int scratch_open(const char *folder, const char *name);
+
+/* Removes the folder with all in it, and frees the path. */
+void scratch_destroy(char *folder);
+
+#endif

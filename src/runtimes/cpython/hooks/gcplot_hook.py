@@ -1,0 +1,189 @@
+"""Appends a line to the file "probe_log" beside it for each collection, on CPython 3.6 and later.
+
+Every line starts with KIND PID SERIAL TIME, and goes on with:
+
+    begin       CPU SUCCESSOR FORKED BUILD WORDS...
+    gc          START PAUSE COUNTING FINALIZING GENERATION EXAMINED COLLECTED UNCOLLECTABLE STATM...
+    thresholds  N,N,N
+    gap         TEXT...       some collections have no line
+    exit                      Python is about to shut down
+    usage       CPU VMHWM...  the process is about to end
+
+Times are nanoseconds on the monotonic clock, and -1 is an absent value. SUCCESSOR is 1 if the
+process was another program first. Each of the command's WORDS ends in a NUL. Each line is one
+write: it survives a kill, and never mixes with another's.
+
+SERIAL counts lines, so that a lost one shows in the next; it is 0 where a line is not counted. As
+there may be no next, a process that fails to write also links the probe's log as "probe_log-lost-PID".
+
+The callback must run no Python code and never release the GIL. If it did, a signal handler would
+run inside it and its KeyboardInterrupt would be dropped; and other threads would run while the
+collector counts as busy, which lengthens pauses and makes collections several times rarer. So it is
+written in C: see probe.c.
+
+No module written in Python is imported, so the program starts with nearly its usual heap. Functions
+are bound here, before a program can replace them as gevent and freezegun do.
+"""
+import _imp
+import atexit
+import gc
+import os
+import posix
+import sys
+from _thread import _count as other_threads
+from gc import disable, get_stats, get_threshold
+from itertools import count
+from os import close, getpid, link, open as open_file, read, write
+from time import CLOCK_MONOTONIC, clock_gettime, process_time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
+READ = os.O_RDONLY | os.O_CLOEXEC
+READ_BYTES = 4000
+VERSION = sys.version_info[:3]
+FREE_THREADED = "t" in getattr(sys, "abiflags", "")
+INCREMENTAL = (3, 14, 0) <= VERSION < (3, 14, 5) and not FREE_THREADED
+BUILD = b"free-threaded" if FREE_THREADED else b"incremental" if INCREMENTAL else b"usual"
+
+# 3.9.3 replaced the flag; 3.9.4 brought it back, and 3.9.10 replaced it again.
+HAS_OVERFLOW_FLAG = VERSION < (3, 9, 10) and VERSION != (3, 9, 3)
+
+# As in object_count.h.
+COUNTING = 2 if FREE_THREADED else 1 if (3, 8) <= VERSION < (3, 16) else 0
+
+
+def read_file(path: bytes) -> bytes:
+    try:
+        descriptor = open_file(path, READ)
+    except OSError:
+        return b""
+    try:
+        return read(descriptor, READ_BYTES)
+    finally:
+        close(descriptor)
+
+
+def append_to_probe_log(probe_log: bytes, line: bytes) -> None:
+    try:
+        descriptor = open_file(probe_log, APPEND)
+        try:
+            if write(descriptor, line) == len(line):
+                return
+        finally:
+            close(descriptor)
+    except OSError:
+        pass
+    try:
+        link(probe_log, b"%s-lost-%d" % (probe_log, getpid()))
+    except OSError:
+        pass
+
+
+def load_probe(folder: str) -> "Any":
+    """The name chooses among the definitions in module.c, which must fit an object's header."""
+    header_words = object.__basicsize__ // tuple.__itemsize__
+    if sys.implementation.name != "cpython" or header_words != (4 if FREE_THREADED else 2):
+        raise ImportError("the probe does not fit this interpreter")
+    kind = "_free_threaded" if FREE_THREADED else "_isolated" if VERSION >= (3, 12) else ""
+    module_spec = sys.modules["_frozen_importlib"].ModuleSpec
+    return _imp.create_dynamic(module_spec("gcplot_probe" + kind, None,
+                                           origin=folder + "/probe.so"))
+
+
+def command_words() -> bytes:
+    words = getattr(sys, "orig_argv", None)
+    line = os.fsencode("\0".join(words)) if words else read_file(b"/proc/self/cmdline")
+    return line[:READ_BYTES].replace(b"\n", b" ")
+
+
+def is_successor() -> bool:
+    """Whether this process has waited for others, as a script does that ends in exec python."""
+    faults_of_children = read_file(b"/proc/self/stat").rpartition(b")")[2].split()[8:9]
+    return faults_of_children not in ([], [b"0"])
+
+
+def count_collections() -> int:
+    return sum(generation["collections"] for generation in get_stats())
+
+
+class Recording:
+    """Of one interpreter. The file "settings" holds 1 to count objects, or 0, then thresholds."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder, self.probe_log = folder, os.fsencode(folder + "/probe_log")
+        self.serials, self.command = count(), command_words()
+
+    def say(self, kind: bytes, text: bytes, serial: int) -> None:
+        now = clock_gettime(CLOCK_MONOTONIC) * 1e9
+        append_to_probe_log(self.probe_log, b"%s %d %d %d %s\n" % (kind, getpid(), serial, now, text))
+
+    def say_thresholds(self) -> None:
+        self.say(b"thresholds", b"%d,%d,%d" % get_threshold(), 0)
+
+    def begin(self, successor: bool, forked: bool) -> None:
+        """In this order, no collection is told before the beginning, or counted but not told."""
+        serial = next(self.serials)
+        self.say(b"begin", b"%d %d %d %s %s" % (process_time() * 1e9, successor, forked, BUILD,
+                                                self.command), serial)
+        if not forked:
+            gc.callbacks.append(self.callback)
+        self.collections_over_serials = count_collections() - serial - 1
+        self.say_thresholds()
+
+    def on_fork(self) -> None:
+        caller = sys._getframe().f_back
+        is_about_to_exec = caller and caller.f_code.co_name == "_execute_child"  # of subprocess
+        if not is_about_to_exec:
+            self.begin(False, True)
+
+    def on_exit(self) -> None:
+        collections, serial = count_collections(), next(self.serials)
+        missed = collections - serial - self.collections_over_serials
+        self.say(b"exit", b"", serial)
+        if self.callback not in gc.callbacks:
+            self.say(b"gap", b"the program took gcplot out of gc.callbacks", 0)
+        elif missed > bool(other_threads()):  # another thread's may be about to be told
+            self.say(b"gap", b"Python did not tell gcplot of %d of its collections: gc.callbacks "
+                             b"was changed, or the recursion limit was reached" % missed, 0)
+        self.say_thresholds()
+
+    def on_abrupt_exit(self) -> None:
+        disable()  # a collection would run finalizers that os._exit is meant to skip
+        self.on_exit()
+
+    def watch_exits(self, probe: "Any") -> None:
+        """os._exit skips atexit, and is how mypy and multiprocessing's workers end."""
+        atexit.register(self.on_exit)
+        holder = type(sys)("posix")  # a function of a module can be pickled, as os._exit can
+        vars(holder).update(before=self.on_abrupt_exit, exit=os._exit)
+        vars(os)["_exit"] = vars(posix)["_exit"] = probe.make_exit(holder, "posix")
+
+    def start(self) -> None:
+        settings = read_file(os.fsencode(self.folder + "/settings"))
+        counts_objects, *threshold = map(int, settings.split())
+        self.probe = load_probe(self.folder)  # kept, as its cycles would be garbage
+        if threshold:
+            gc.set_threshold(*threshold)
+        self.callback = self.probe.make_callback(
+            self.probe_log, self.serials, sys.is_finalizing, get_threshold, COUNTING, counts_objects,
+            HAS_OVERFLOW_FLAG, VERSION[1])
+        type(self.callback).__module__ = self.folder  # for install() to find
+        self.begin(is_successor(), False)
+        self.watch_exits(self.probe)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self.on_fork)
+
+
+def install(folder: str) -> None:
+    """Before 3.10, a subinterpreter's gc.callbacks is the main one's, and so is hooked already.
+
+    Up to 3.8 they share the collector too. In 3.9 it has its own, which cannot be reached.
+    """
+    recording = Recording(folder)
+    if not any(getattr(each, "__module__", None) == folder for each in gc.callbacks):
+        recording.start()
+    elif VERSION >= (3, 9):
+        recording.say(b"gap", b"Python 3.9 does not tell of a subinterpreter's collections", 0)

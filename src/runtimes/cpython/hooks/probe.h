@@ -1,0 +1,19 @@
+/* The functions of the extension module that gcplot_hook.py loads. */
+#ifndef GCPLOT_RUNTIMES_CPYTHON_HOOKS_PROBE_H
+#define GCPLOT_RUNTIMES_CPYTHON_HOOKS_PROBE_H
+
+#include "runtimes/cpython/hooks/python_abi.h"
+
+/*
+ * make_callback(probe_log, serials, is_finalizing, get_threshold, counting, counts_objects,
+ * has_overflow_flag, minor_version) returns the entry for gc.callbacks.
+ */
+PyObject *probe_make_callback(PyObject *module, PyObject *arguments);
+
+/*
+ * make_exit(holder, name) returns a built-in function that stands in for os._exit. It calls
+ * holder.before() and then holder.exit(), and takes `name` for its __module__.
+ */
+PyObject *probe_make_exit(PyObject *module, PyObject *arguments);
+
+#endif

@@ -1,0 +1,89 @@
+/*
+ * The part of CPython's stable ABI that the probe uses. It is declared here so that one build
+ * serves every interpreter, and needs none. Objects are opaque, which also suits free-threaded
+ * builds.
+ */
+#ifndef GCPLOT_RUNTIMES_CPYTHON_HOOKS_PYTHON_ABI_H
+#define GCPLOT_RUNTIMES_CPYTHON_HOOKS_PYTHON_ABI_H
+
+#include <sys/types.h>
+
+typedef struct PyObject PyObject;
+
+enum { METH_VARARGS = 1, METH_KEYWORDS = 2 };
+enum { Py_tp_call = 50, Py_tp_dealloc = 52, Py_tp_traverse = 71, Py_tp_members = 72 };
+enum { Py_TPFLAGS_HAVE_VECTORCALL = 1 << 11, Py_TPFLAGS_HAVE_GC = 1 << 14 };
+enum { Py_T_PYSSIZET = 19, Py_READONLY = 1 };
+
+typedef struct {
+    const char *name;
+    PyObject *(*function)(PyObject *self, PyObject *arguments);
+    int flags;
+    const char *doc;
+} PyMethodDef;
+
+typedef struct {
+    const char *name;
+    int type;
+    ssize_t offset;
+    int flags;
+    const char *doc;
+} PyMemberDef;
+
+typedef struct {
+    int slot;
+    union {
+        PyObject *(*call)(PyObject *self, PyObject *arguments, PyObject *keywords);
+        void (*dealloc)(PyObject *self);
+        int (*traverse)(PyObject *self, void *visit, void *context);
+        const PyMemberDef *members;
+    };
+} PyType_Slot;
+
+typedef struct {
+    const char *name;
+    int basic_size;
+    int item_size;
+    unsigned flags;
+    const PyType_Slot *slots;
+} PyType_Spec;
+
+extern PyObject PyDict_Type;
+extern PyObject PyTuple_Type;
+
+/* These return a new reference, or NULL with an exception set. */
+PyObject *PyCFunction_NewEx(const PyMethodDef *method, PyObject *self, PyObject *module);
+PyObject *PyErr_NoMemory(void);
+PyObject *PyIter_Next(PyObject *iterator);
+PyObject *PyList_New(ssize_t length);
+PyObject *PyObject_Call(PyObject *callable, PyObject *arguments, PyObject *keywords);
+PyObject *PyObject_CallObject(PyObject *callable, PyObject *arguments);
+PyObject *PyObject_GetAttrString(PyObject *object, const char *name);
+PyObject *PyType_FromSpec(const PyType_Spec *spec);
+PyObject *PyType_GenericAlloc(PyObject *type, ssize_t item_count);
+
+/* These return a borrowed reference, or NULL. */
+PyObject *PyDict_GetItemString(PyObject *dict, const char *key);
+PyObject *PyModuleDef_Init(void *definition);
+
+/* These return -1 with an exception set. */
+double PyFloat_AsDouble(PyObject *number);
+ssize_t PyLong_AsSsize_t(PyObject *number);
+
+int PyArg_ParseTuple(PyObject *arguments, const char *format, ...);
+void PyErr_Clear(void);
+void PyMem_Free(void *memory);
+void *PyMem_Malloc(size_t size);
+void PyObject_Free(void *object);
+void PyObject_GC_Track(void *object);
+void PyObject_GC_UnTrack(void *object); /* takes one that is not tracked */
+void *PyThreadState_Get(void);
+int PyUnicode_CompareWithASCIIString(PyObject *unicode, const char *string);
+void Py_IncRef(PyObject *object);
+void Py_DecRef(PyObject *object); /* takes NULL */
+
+/* Not stable, and only there from 3.12. It stops all other threads while it runs. */
+__attribute__((weak)) void PyUnstable_GC_VisitObjects(int (*visit)(PyObject *, void *),
+                                                      void *context);
+
+#endif

@@ -1,0 +1,30 @@
+/* A line of the file that Python processes append to, as hooks/gcplot_hook.py describes it. */
+#ifndef GCPLOT_RUNTIMES_CPYTHON_PROBE_LOG_H
+#define GCPLOT_RUNTIMES_CPYTHON_PROBE_LOG_H
+
+#include "model/records.h"
+
+enum probe_log_kind { PROBE_BEGIN, PROBE_GC, PROBE_THRESHOLDS, PROBE_GAP, PROBE_EXIT, PROBE_USAGE };
+
+struct probe_line {
+    enum probe_log_kind kind;
+    int64_t pid;
+    uint64_t serial;
+    int64_t time_ns;
+    int64_t cpu_ns;   /* used by the process so far, where the line tells */
+    struct text text; /* whatever follows the fields */
+
+    /* Of PROBE_BEGIN. */
+    bool is_successor; /* the process was another program first */
+    bool is_forked;
+    struct text build;
+
+    /* Of PROBE_GC. */
+    struct collection collection;
+    int64_t counting_ns; /* that the probe spent on counting objects */
+    bool finalizing;     /* the interpreter is shutting down */
+};
+
+bool probe_line_parse(struct text text, struct probe_line *line);
+
+#endif

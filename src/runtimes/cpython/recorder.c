@@ -1,0 +1,323 @@
+/*
+ * Records CPython through a sitecustomize on PYTHONPATH, which every Python that the command
+ * starts will load. They all append to one file, the probe's log.
+ */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/descriptor.h"
+#include "base/mem.h"
+#include "runner/procfs.h"
+#include "runner/scratch.h"
+#include "runtimes/cpython/probe_log.h"
+#include "runtimes/cpython/setup.h"
+
+struct interpreter {
+    struct saved_run run;
+    int64_t pid;
+    uint64_t serial; /* the highest so far */
+    int64_t seen_ns; /* when it was last known to be running */
+    int64_t gone_ns; /* when it was found to have ended, or TIME_NONE */
+    int64_t counting_ns;
+    struct usage usage;    /* partial until the process tells it at its end */
+    struct label settings; /* its thresholds, as they were when it began */
+    bool said_exit;
+    bool changed_root;
+    bool ended; /* in the writer */
+    bool has_gap;
+};
+
+struct state {
+    struct launch *launch;
+    int probe_log_fd;
+    struct stat root;
+    struct buf pending;
+    struct intern pids;
+    struct interpreter *interpreters; /* by number in pids: the latest to have had that pid */
+    size_t capacity;
+    uint32_t *running; /* numbers in pids */
+    size_t running_count;
+    size_t running_capacity;
+};
+
+static bool prepare(void *opaque, struct launch *launch, struct error *err)
+{
+    struct state *state = opaque;
+    bool ready = python_install_hook(launch, err);
+    state->launch = launch;
+    state->probe_log_fd = scratch_open(launch->folder, "probe_log");
+    /* By this lock, hooks/probe_log_writer.c knows that its lines are still wanted. */
+    fcntl(state->probe_log_fd, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_whence = SEEK_SET});
+    stat("/", &state->root);
+    return ready;
+}
+
+static bool may_miss(void *opaque, int64_t pid, struct text words, const char **why)
+{
+    return python_may_miss(((struct state *)opaque)->launch, pid, words, why);
+}
+
+/* The command's own words are the shorter where it is a Python script, but say nothing where it is
+ * a shell. */
+static char *label_of(const struct launch *launch, const struct probe_line *line)
+{
+    /* A fork by C code, or before Python 3.7, goes unnoticed until the child collects. */
+    if (line->kind != PROBE_BEGIN)
+        return mem_string("forked process");
+    char *own = command_label(line->text, launch->options->keeps_arguments);
+    char *program = text_copy(program_name(text_of(launch->options->command[launch->subject])));
+    bool is_commands = line->pid == launch->child.pid && strstr(own, program);
+    char *label = string_printf("%s%s", is_commands ? launch->label : own,
+                                line->is_forked ? FORKED_SUFFIX : "");
+    free(program);
+    free(own);
+    return label;
+}
+
+static struct interpreter begin_run(const struct launch *launch, const struct probe_line *line)
+{
+    int64_t latest_ns = line->kind == PROBE_GC ? line->collection.start_ns : line->time_ns;
+    int64_t busy_since_ns = latest_ns - line->cpu_ns;
+    int64_t begin_ns = process_begin_ns(line->pid, busy_since_ns);
+    if (line->pid == launch->child.pid || begin_ns < launch->child.begin_ns)
+        begin_ns = launch->child.begin_ns;
+    /* What a script did before it became Python would dilute the GC share. */
+    if (line->is_successor && begin_ns < busy_since_ns)
+        begin_ns = busy_since_ns;
+    char *label = label_of(launch, line);
+    struct saved_run run =
+        recording_begin_run(launch->writer, RUNTIME_CPYTHON, line->pid, text_of(label),
+                            begin_ns < latest_ns ? begin_ns : latest_ns);
+    free(label);
+    recording_describe_run(
+        launch->writer, run,
+        &(struct run){.without_exit = true,
+                      .collects_whole_heap = text_equals(line->build, "free-threaded"),
+                      .collects_in_increments = text_equals(line->build, "incremental")});
+    return (struct interpreter){.run = run,
+                                .pid = line->pid,
+                                .serial = line->serial,
+                                .seen_ns = line->time_ns,
+                                .gone_ns = TIME_NONE,
+                                .usage = {NAN, NAN, true}};
+}
+
+/* NULL for the last words of a forked process that never began a run. */
+static struct interpreter *interpreter_of(struct state *state, const struct probe_line *line)
+{
+    struct text key = {(const char *)&line->pid, sizeof line->pid};
+    size_t known = state->pids.count;
+    if (line->kind == PROBE_USAGE && !intern_find(&state->pids, key, &(uint32_t){0}))
+        return NULL;
+    uint32_t number = intern_add(&state->pids, key);
+    state->interpreters = mem_grow(state->interpreters, &state->capacity, state->pids.count,
+                                   sizeof *state->interpreters);
+    struct interpreter *interpreter = &state->interpreters[number];
+    /* Beginning again before it has ended is exec, or a subinterpreter: the same process. */
+    if (number == known || (line->kind == PROBE_BEGIN && interpreter->ended)) {
+        *interpreter = begin_run(state->launch, line);
+        state->running = mem_grow(state->running, &state->running_capacity,
+                                  state->running_count + 1, sizeof *state->running);
+        state->running[state->running_count++] = number;
+    }
+    return interpreter;
+}
+
+static void note_gap(struct recording_writer *writer, struct interpreter *interpreter,
+                     struct text why)
+{
+    if (interpreter->has_gap)
+        return;
+    interpreter->has_gap = true;
+    recording_describe_run(writer, interpreter->run, &(struct run){.sampled = true});
+    recording_warn(writer, interpreter->run, why);
+}
+
+static void note_loss(struct recording_writer *writer, struct interpreter *interpreter)
+{
+    note_gap(writer, interpreter,
+             text_of("some collections were lost: the program ran out of descriptors or stack, or "
+                     "the temporary folder is full"));
+}
+
+/* Takes the mark away, as the pid may come again. */
+static bool take_mark_of_loss(const char *folder, int64_t pid)
+{
+    char *path = string_printf("%s/probe_log-lost-%" PRId64, folder, pid);
+    bool found = unlink(path) == 0;
+    free(path);
+    return found;
+}
+
+static void take_thresholds(const struct launch *launch, struct interpreter *interpreter,
+                            struct text thresholds)
+{
+    struct text first = thresholds;
+    uint64_t young = 0;
+    if (!eat_u64(&first, &young) || text_equals(thresholds, interpreter->settings.text))
+        return;
+    recording_describe_run(launch->writer, interpreter->run,
+                           &(struct run){.young_threshold = (double)young});
+    if (launch->options->gc_threshold && interpreter->settings.text[0]) {
+        char *warning =
+            string_printf("the program replaced --gc-threshold with %.*s", TEXT_ARG(thresholds));
+        recording_warn(launch->writer, interpreter->run, text_of(warning));
+        free(warning);
+    }
+    interpreter->settings = label_printf("%.*s", TEXT_ARG(thresholds));
+}
+
+static void take_line(struct state *state, const struct probe_line *line)
+{
+    struct launch *launch = state->launch;
+    struct interpreter *interpreter = interpreter_of(state, line);
+    if (!interpreter)
+        return;
+    if (line->serial > interpreter->serial + 1)
+        note_loss(launch->writer, interpreter);
+    if (line->serial > interpreter->serial)
+        interpreter->serial = line->serial;
+    if (line->time_ns > interpreter->seen_ns)
+        interpreter->seen_ns = line->time_ns;
+    switch (line->kind) {
+    case PROBE_BEGIN:
+        misses_clear(&launch->misses, line->pid, line->time_ns);
+        break;
+    case PROBE_GC:
+        interpreter->counting_ns += line->counting_ns;
+        if (!line->finalizing)
+            recording_add_collection(launch->writer, interpreter->run, &line->collection,
+                                     interpreter->run.begin_ns);
+        break;
+    case PROBE_THRESHOLDS:
+        take_thresholds(launch, interpreter, line->text);
+        break;
+    case PROBE_GAP:
+        note_gap(launch->writer, interpreter, line->text);
+        break;
+    case PROBE_EXIT:
+        interpreter->said_exit = true;
+        /* In a namespace of its own, its pid meant nothing here and it only seemed to have gone. */
+        if (interpreter->ended)
+            recording_end_run(launch->writer, interpreter->run, line->time_ns);
+        break;
+    case PROBE_USAGE:
+        interpreter->usage =
+            (struct usage){(double)line->cpu_ns / 1e9, peak_bytes_in(line->text), false};
+    }
+}
+
+static void read_probe_log(struct state *state)
+{
+    while (fd_read(state->probe_log_fd, &state->pending) == FD_READ) {
+        struct text rest = buf_text(&state->pending);
+        struct probe_line line;
+        while (text_contains(rest, "\n")) {
+            if (probe_line_parse(eat_field(&rest, '\n'), &line))
+                take_line(state, &line);
+        }
+        buf_keep_rest(&state->pending, rest);
+    }
+}
+
+static void look_at(struct state *state, struct interpreter *interpreter)
+{
+    const struct child *child = &state->launch->child;
+    int64_t now_ns = monotonic_ns();
+    if (interpreter->pid == child->pid)
+        interpreter->gone_ns = child->end_ns;
+    else if (process_is_running(interpreter->pid))
+        interpreter->seen_ns = now_ns;
+    else
+        interpreter->gone_ns = now_ns;
+    interpreter->changed_root |= process_link_differs(interpreter->pid, "root", &state->root);
+    if (process_changed_user(interpreter->pid)) {
+        note_gap(state->launch->writer, interpreter,
+                 text_of("it changed to another user, after which collections can be missing"));
+    }
+}
+
+/* A process that was killed has not told what it used, so the last look at it has to do. */
+static void save_usage(struct launch *launch, const struct interpreter *interpreter)
+{
+    struct usage usage = interpreter->usage;
+    if (usage.is_partial || isnan(usage.peak_bytes))
+        usage = descendants_usage(&launch->descendants, interpreter->pid);
+    accounts_add(&launch->accounts, launch->writer, interpreter->run, usage,
+                 interpreter->pid == launch->child.pid);
+    /* For Python, the heap is the whole process. */
+    if (interpreter->pid == launch->child.pid && launch->descendants.count == 1 && usage.is_partial)
+        usage = launch->child.usage;
+    recording_add_total(
+        launch->writer, interpreter->run,
+        (struct figure){metric_max(Q_HEAP), usage.peak_bytes, usage.is_partial, ORIGIN_SUMMARY});
+}
+
+static void end_run(struct launch *launch, struct interpreter *interpreter)
+{
+    if (take_mark_of_loss(launch->folder, interpreter->pid))
+        note_loss(launch->writer, interpreter);
+    if (interpreter->changed_root && interpreter->usage.is_partial)
+        note_gap(launch->writer, interpreter,
+                 text_of("it called chroot, after which collections can be missing"));
+    save_usage(launch, interpreter);
+    /* The end lies between the two, and nearer the first if that is when it began to exit. */
+    bool seen_is_nearer = interpreter->said_exit && interpreter->pid != launch->child.pid;
+    /* The time that the probe took to count objects is not the program's, and would dilute the GC
+     * share. */
+    recording_end_run(launch->writer, interpreter->run,
+                      (seen_is_nearer ? interpreter->seen_ns : interpreter->gone_ns) -
+                          interpreter->counting_ns);
+    interpreter->ended = true;
+}
+
+/* Looks before reading, so that a process's last lines come before its end. */
+static size_t collect(void *opaque)
+{
+    struct state *state = opaque;
+    struct launch *launch = state->launch;
+    for (size_t i = 0; i < state->running_count; i++)
+        look_at(state, &state->interpreters[state->running[i]]);
+    read_probe_log(state);
+    size_t kept = 0;
+    size_t descendants = 0;
+    for (size_t i = 0; i < state->running_count; i++) {
+        struct interpreter *interpreter = &state->interpreters[state->running[i]];
+        if (interpreter->gone_ns != TIME_NONE) {
+            end_run(launch, interpreter);
+            continue;
+        }
+        state->running[kept++] = state->running[i];
+        descendants += interpreter->pid != launch->child.pid || launch->child.end_ns != TIME_NONE;
+    }
+    state->running_count = kept;
+    return descendants;
+}
+
+static void finish(void *opaque)
+{
+    struct state *state = opaque;
+    for (size_t i = 0; i < state->running_count; i++) {
+        const struct interpreter *interpreter = &state->interpreters[state->running[i]];
+        save_usage(state->launch, interpreter);
+        recording_abandon_run(state->launch->writer, interpreter->run);
+    }
+    python_explain_nothing(state->launch);
+    fd_close(&state->probe_log_fd);
+    buf_free(&state->pending);
+    intern_free(&state->pids);
+    free(state->interpreters);
+    free(state->running);
+}
+
+const struct recorder python_recorder = {
+    .runtime = RUNTIME_CPYTHON,
+    .state_size = sizeof(struct state),
+    .prepare = prepare,
+    .may_miss = may_miss,
+    .collect = collect,
+    .finish = finish,
+};

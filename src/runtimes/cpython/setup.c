@@ -1,0 +1,121 @@
+#define _GNU_SOURCE /* for memfd_create() and ST_NOEXEC */
+#include "runtimes/cpython/setup.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/descriptor.h"
+#include "parsers/cpython/command.h"
+#include "runner/procfs.h"
+#include "runner/scratch.h"
+
+static const unsigned char sitecustomize_py[] = {
+#include "sitecustomize.py.inc"
+};
+
+static const unsigned char gcplot_hook_py[] = {
+#include "gcplot_hook.py.inc"
+};
+
+static const unsigned char probe_so[] = {
+#include "probe.so.inc"
+};
+
+/* No library can be loaded from a folder that is mounted noexec, so there it is a link into memory.
+ */
+static bool put_probe(struct launch *launch, struct error *err)
+{
+#ifdef MFD_CLOEXEC
+    struct statvfs mount;
+    if (statvfs(launch->folder, &mount) == 0 && mount.f_flag & ST_NOEXEC) {
+        int fd = launch->lent_fd = memfd_create("gcplot-probe", MFD_CLOEXEC);
+        char *path = string_printf("%s/probe.so", launch->folder);
+        bool is_linked = fd != NO_FD && fd_write(fd, EMBEDDED(probe_so)) &&
+                         symlink(label_printf("/proc/%d/fd/%d", (int)getpid(), fd).text, path) == 0;
+        free(path);
+        return is_linked ||
+               fail(err, "%s is mounted noexec; point TMPDIR elsewhere", launch->folder);
+    }
+#endif
+    return scratch_put(launch->folder, "probe.so", EMBEDDED(probe_so), err);
+}
+
+bool python_install_hook(struct launch *launch, struct error *err)
+{
+    const struct record_options *options = launch->options;
+    const char *folder = launch->folder;
+    char *settings = string_printf("%d %s", !options->without_object_counts,
+                                   options->gc_threshold ? options->gc_threshold : "");
+    for (char *comma = settings; (comma = strchr(comma, ','));)
+        *comma = ' ';
+    bool ready = scratch_put(folder, "sitecustomize.py", EMBEDDED(sitecustomize_py), err) &&
+                 scratch_put(folder, "gcplot_hook.py", EMBEDDED(gcplot_hook_py), err) &&
+                 put_probe(launch, err) &&
+                 scratch_put(folder, "settings", text_of(settings), err) &&
+                 scratch_put(folder, "probe_log", text_of(""), err);
+    free(settings);
+    /* An empty entry would stand for the current folder. */
+    const char *path = getenv("PYTHONPATH");
+    launch->variable =
+        string_printf("PYTHONPATH=%s%s%s", folder, path && *path ? ":" : "", path ? path : "");
+    return ready;
+}
+
+static const char *explain_isolation(char letter)
+{
+    if (letter == 'S')
+        return "python -S does not load a sitecustomize, which is how gcplot gets in; run it "
+               "without -S";
+    if (letter == 'I')
+        return "python -I ignores PYTHONPATH, which is how gcplot gets in; run it without -I";
+    return "python -E ignores PYTHONPATH, which is how gcplot gets in; run it without -E";
+}
+
+/* An empty environment cannot be told from that of a process which has just ended. */
+static bool has_lost_path(const struct launch *launch, int64_t pid)
+{
+    struct buf bytes = {0};
+    process_read(pid, "environ", &bytes);
+    bool is_lost =
+        !text_contains(environment_value(buf_text(&bytes), "PYTHONPATH"), launch->folder) &&
+        process_read(pid, "cmdline", &bytes);
+    buf_free(&bytes);
+    return is_lost;
+}
+
+bool python_may_miss(const struct launch *launch, int64_t pid, struct text words, const char **why)
+{
+    struct text program = eat_field(&words, '\0');
+    struct python_command command = python_command_parse(words);
+    if (!is_python(program) || command.only_informs)
+        return false;
+    if (text_starts(program_name(program), "python2"))
+        *why = "gcplot records Python 3.6 and later";
+    else if (command.isolation)
+        *why = explain_isolation(command.isolation);
+    else if (process_changed_user(pid))
+        *why = "it ran as another user";
+    else if (has_lost_path(launch, pid))
+        *why = "PYTHONPATH, which is how gcplot gets in, was replaced for it; add to that variable "
+               "instead";
+    return true;
+}
+
+void python_explain_nothing(struct launch *launch)
+{
+    char *const *command = launch->options->command + launch->subject;
+    struct buf arguments = {0};
+    for (char *const *word = command + 1; *word; word++)
+        buf_add(&arguments, (struct text){*word, strlen(*word) + 1});
+    char letter = python_command_parse(buf_text(&arguments)).isolation;
+    buf_free(&arguments);
+    if (letter && is_python(text_of(*command)))
+        fail(&launch->why_nothing, "%s", explain_isolation(letter));
+    fail(
+        &launch->why_nothing,
+        "no CPython 3.6 or later loaded gcplot's hook. It is skipped by python -I, -E and -S, also "
+        "in a #! line, and lost if PYTHONPATH is replaced. If the command starts a Haskell "
+        "program, add --runtime ghc; for Julia, record julia itself");
+}

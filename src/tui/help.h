@@ -1,9 +1,0 @@
-/* The list of keys, made from the key table. */
-#ifndef GCPLOT_TUI_HELP_H
-#define GCPLOT_TUI_HELP_H
-
-#include "tui/scroll.h"
-
-void help_draw(struct pager *pager, struct canvas canvas);
-
-#endif

@@ -1,0 +1,50 @@
+/* The two ways to move through more than fits: a list with a selection, and a page of cells. */
+#ifndef GCPLOT_TUI_WIDGETS_SCROLL_H
+#define GCPLOT_TUI_WIDGETS_SCROLL_H
+
+#include "base/mem.h"
+#include "present/layout.h"
+#include "tui/view.h"
+
+/* Starts zeroed. */
+struct list {
+    size_t selected;
+    size_t top;
+    size_t count;
+    int first_y; /* of its rows on the view's canvas */
+    int height;
+};
+
+/* Call when drawing. Keeps the selection in range and in sight, and returns the rows to draw. */
+size_t list_fit(struct list *list, size_t count, int first_y, int height);
+
+/* Highlights the selection, in a way that needs no colour. */
+void list_draw_selection(const struct list *list, struct canvas canvas);
+
+/* Handles keys that move, the wheel and clicks. True for Enter, or a click on the selected row. */
+bool list_act(struct list *list, const struct event *event);
+
+/* Starts zeroed. */
+struct pager {
+    struct grid grid;
+    int top;
+    int height;        /* of the canvas that it was filled for */
+    uint64_t revision; /* of the session then; 0 to have it filled again */
+};
+
+bool pager_is_stale(const struct pager *pager, const struct session *session, struct canvas canvas);
+
+/* The report's layout for this canvas, for a view to adjust. */
+static inline struct layout pager_layout(struct canvas canvas)
+{
+    return report_layout(int_max(canvas.width - 1, 0), canvas.grid->charset);
+}
+
+/* Stays stale if the session is busy. block_tops is as for layout_page. */
+void pager_fill(struct pager *pager, const struct session *session, const struct page *page,
+                struct layout layout, struct canvas canvas, int *block_tops);
+void pager_draw(struct pager *pager, struct canvas canvas);
+void pager_act(struct pager *pager, const struct event *event);
+void pager_free(struct pager *pager);
+
+#endif
