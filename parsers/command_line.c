@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "parsers/cpython/command.h"
-#include "parsers/ghc/command.h"
-#include "parsers/julia/command.h"
+#include "parsers/runtimes.h"
 
 struct text program_name(struct text path)
 {
@@ -28,9 +26,24 @@ static bool is_assignment(struct text word)
     return eat_while(&word, is_word).len > 0 && text_first(word) == '=';
 }
 
-static bool is_interpreter(struct text word)
+/* NULL if the word names no interpreter. */
+static const struct command_syntax *interpreter_syntax(struct text word)
 {
-    return is_python(word) || is_julia(word);
+    for (const struct runtime *const *each = runtimes_all(); *each; each++) {
+        const struct command_syntax *syntax = (*each)->command;
+        if (syntax && syntax->is_interpreter && syntax->is_interpreter(word))
+            return syntax;
+    }
+    return NULL;
+}
+
+/* The syntax of flags that any program may have been given. */
+static const struct command_syntax *linked_syntax(void)
+{
+    const struct runtime *const *each = runtimes_all();
+    while (!(*each)->command || !(*each)->command->flag_marker)
+        each++;
+    return (*each)->command;
 }
 
 /* Takes words up to the program, and returns it. A wrapper's own arguments could be anything. */
@@ -41,7 +54,7 @@ static struct text eat_program(struct text *words)
         first = eat_field(words, '\0');
     for (struct text rest = *words; is_wrapper(first) && rest.len;) {
         struct text word = eat_field(&rest, '\0');
-        if (!is_assignment(word) && (is_interpreter(word) || text_starts(word, "./"))) {
+        if (!is_assignment(word) && (interpreter_syntax(word) || text_starts(word, "./"))) {
             *words = rest;
             return word;
         }
@@ -54,12 +67,11 @@ char *command_label(struct text words, bool keeps_arguments)
     struct buf label = {0};
     struct text program = keeps_arguments ? eat_field(&words, '\0') : eat_program(&words);
     buf_add(&label, program);
-    if (!keeps_arguments && is_python(program))
-        python_label_arguments(&label, words);
-    else if (!keeps_arguments && is_julia(program))
-        julia_label_arguments(&label, words);
+    const struct command_syntax *syntax = keeps_arguments ? NULL : interpreter_syntax(program);
+    if (syntax)
+        syntax->label_arguments(&label, words);
     else
-        ghc_label_arguments(&label, words, keeps_arguments);
+        linked_syntax()->label_flags(&label, words, keeps_arguments);
     return buf_take(&label);
 }
 
@@ -95,9 +107,9 @@ char *command_label_of_line(struct text command)
 bool is_command_line(struct text label)
 {
     struct text first = eat_field(&label, ' ');
-    return label.len &&
-           (is_interpreter(first) || is_wrapper(first) || is_assignment(first) ||
-            text_starts(first, "/") || text_starts(first, "./") || text_contains(label, "+RTS"));
+    return label.len && (interpreter_syntax(first) || is_wrapper(first) || is_assignment(first) ||
+                         text_starts(first, "/") || text_starts(first, "./") ||
+                         text_contains(label, linked_syntax()->flag_marker));
 }
 
 void drop_arguments_from_label(struct run *run)

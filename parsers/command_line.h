@@ -10,6 +10,17 @@
 /* Ends the label of a process that is a copy of another. */
 #define FORKED_SUFFIX " (forked)"
 
+/* How one runtime's command lines read. */
+struct command_syntax {
+    /* For a runtime with an interpreter: its name, and what to keep of the words after it. */
+    bool (*is_interpreter)(struct text path);
+    void (*label_arguments)(struct buf *label, struct text arguments);
+
+    /* For one that is linked into any program: the word before its flags, and what to keep. */
+    const char *flag_marker;
+    void (*label_flags)(struct buf *label, struct text arguments, bool keeps_arguments);
+};
+
 /* What may be shown of the command, or with keeps_arguments all of it. The caller frees it. */
 char *command_label(struct text words, bool keeps_arguments);
 

@@ -21,9 +21,9 @@ enum feed_result {
 };
 
 struct format {
-    const char *name;    /* for --input and in JSON */
-    const char *summary; /* for --list-formats */
-    enum runtime runtime;
+    const char *name;              /* for --input and in JSON */
+    const char *summary;           /* for --list-formats */
+    const struct runtime *runtime; /* NULL if the file says which it is */
     const char *family; /* formats of one family feed the same run of a process; default: name */
     size_t state_size;
     const void *config; /* for a format that is made at run time */
@@ -63,12 +63,5 @@ struct format {
     void (*settle)(void *state, struct sink *out);
     void (*release)(void *state);
 };
-
-/* One bit each in a mask, with one to spare for --mark. */
-enum { FORMATS_MAX = 31 };
-
-/* The table, NULL-terminated. */
-const struct format *const *formats_all(void);
-const struct format *format_find(const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "parsers/runtimes.h"
 
 void input_state_init(struct input_state *input, const char *source, struct dataset *dataset)
 {
@@ -113,7 +114,7 @@ void input_state_note(struct input_state *input, struct process *process, const 
     if (placed)
         return;
     if (!process->notes) {
-        process->notes = run_create(RUNTIME_CUSTOM, input->source);
+        process->notes = run_create(&custom_runtime, input->source);
         process->notes->clock = line->prefix.clock;
     }
     add_note(process->notes, &line->prefix.clock, line->prefix.time_ns, line->message);

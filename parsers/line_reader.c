@@ -77,7 +77,8 @@ static size_t last_lines_length(const struct splitter *splitter, const struct in
 
 void lines_read(struct stream *in, struct input_state *input, const struct format *only)
 {
-    struct splitter splitter = {.in = in, .router = router_create(input, only)};
+    const struct format *const chosen[] = {only, NULL};
+    struct splitter splitter = {.in = in, .router = router_create(input, only ? chosen : NULL)};
     bool more = true;
     while (more && !failed(&input->error)) {
         size_t len = whole_lines_length(&splitter);

@@ -12,18 +12,28 @@
 #include "parsers/input/syntax/json_reader.h"
 #include "parsers/input_state.h"
 #include "parsers/line_reader.h"
+#include "parsers/runtimes.h"
 
 enum { SNIFF_BYTES = 512, WRAPPERS_MAX = 6 };
 
-#define HOW_TO_GET_DATA                                                                            \
-    "To get some:\n"                                                                               \
-    "  Python, GHC, Julia  gcplot record -- COMMAND\n"                                             \
-    "  Python by hand      gc.set_debug(gc.DEBUG_STATS), and save stderr\n"                        \
-    "  GHC by hand         ./prog +RTS -s, -S or -l\n"                                             \
-    "  Julia by hand       GC.enable_logging(true), or @time\n"                                    \
-    "  Android             adb logcat -d, or adb bugreport\n"                                      \
-    "  your own log lines  --pattern 'GC gen{generation} {pause:ms}ms'\n"                          \
-    "gcplot --list-formats names all that it reads."
+/* Follows the problem with the ways to get some data. */
+static bool fail_with_ways(struct error *err, const char *source, const char *problem)
+{
+    struct buf ways = {0};
+    for (const struct runtime *const *each = runtimes_all(); *each; each++) {
+        if ((*each)->how_to_log)
+            buf_printf(&ways, "  %-19s %s\n", label_printf("%s by hand", (*each)->title).text,
+                       (*each)->how_to_log);
+    }
+    fail(err,
+         "%s: %s. To get some:\n"
+         "  record a program    gcplot record -- COMMAND\n%s"
+         "  your own log lines  --pattern 'GC gen{generation} {pause:ms}ms'\n"
+         "gcplot --list-formats names all that it reads.",
+         source, problem, buf_string(&ways));
+    buf_free(&ways);
+    return false;
+}
 
 /* One input named by the user, which may be an archive of many files. */
 struct job {
@@ -53,9 +63,10 @@ static const struct format *detect_document(const struct reader *reader, struct 
         return reader->only->read ? reader->only : NULL;
     while (json_head_is_short(stream_buffered(in)) && stream_fill(in))
         continue;
-    for (const struct format *const *each = formats_all(); *each; each++) {
-        if ((*each)->recognises && (*each)->recognises(stream_buffered(in)))
-            return *each;
+    for (size_t i = 0; format_at(i); i++) {
+        const struct format *format = format_at(i);
+        if (format->recognises && format->recognises(stream_buffered(in)))
+            return format;
     }
     return NULL;
 }
@@ -274,13 +285,15 @@ static bool check_found_data(const struct job *job, const char *source, size_t r
     if (failed(&job->why_empty))
         return fail(job->err, "%s", job->why_empty.message);
     if (!job->has_bytes)
-        return fail(job->err, "%s: it is empty, so there is no GC data. " HOW_TO_GET_DATA, source);
+        return fail_with_ways(job->err, source, "it is empty, so there is no GC data");
     if (reader->only) {
         return fail(job->err, "%s: no GC data: nothing in it matches %s", source,
                     reader->only->summary);
     }
-    return fail(job->err, "%s: no GC data%s. " HOW_TO_GET_DATA, source,
-                job->is_binary ? ": it is a binary file of a kind that gcplot does not read" : "");
+    return fail_with_ways(
+        job->err, source,
+        job->is_binary ? "no GC data: it is a binary file of a kind that gcplot does not read"
+                       : "no GC data");
 }
 
 bool reader_read_stream(struct reader *reader, struct stream *in, const char *source,
@@ -294,8 +307,8 @@ bool reader_read_stream(struct reader *reader, struct stream *in, const char *so
 
 static bool read_by_name(struct job *job, const char *path)
 {
-    for (const struct format *const *each = formats_all(); *each; each++) {
-        const struct format *format = *each;
+    for (size_t i = 0; format_at(i); i++) {
+        const struct format *format = format_at(i);
         const struct format *only = job->reader->only;
         if (!format->claims_path || (only ? only != format : !format->claims_path(path)))
             continue;
@@ -313,9 +326,10 @@ static bool was_read_with_last_run(const struct dataset *dataset, const char *pa
 {
     const struct run *last =
         dataset->runs.count ? dataset->runs.items[dataset->runs.count - 1] : NULL;
-    for (const struct format *const *each = formats_all(); last && *each; each++) {
-        if ((*each)->is_later_part && strings_contain(&last->formats, (*each)->name))
-            return (*each)->is_later_part(last->source, path);
+    for (size_t i = 0; last && format_at(i); i++) {
+        const struct format *format = format_at(i);
+        if (format->is_later_part && strings_contain(&last->formats, format->name))
+            return format->is_later_part(last->source, path);
     }
     return false;
 }

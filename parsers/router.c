@@ -5,9 +5,13 @@
 #include "base/mem.h"
 #include "parsers/input/lines/lookahead.h"
 #include "parsers/input_state.h"
+#include "parsers/runtimes.h"
 
 enum { PREVIOUS_BYTES_MAX = 64 * 1024, JOINS_MAX = 4 };
-#define MARK_BIT (UINT32_C(1) << FORMATS_MAX)
+
+/* The scanner answers with a mask. Format N has bit N modulo LANES, and --mark has the top one. */
+enum { LANES = 31 };
+#define MARK_BIT (UINT32_C(1) << LANES)
 
 /* A line that its parser thinks was wrapped. */
 struct held_line {
@@ -20,8 +24,9 @@ struct held_line {
 
 struct router {
     struct input_state *input;
-    const struct format *formats[FORMATS_MAX];
-    size_t open_counts[FORMATS_MAX];
+    const struct format **formats;
+    size_t format_count;
+    size_t open_counts[LANES];
     uint32_t open_mask;     /* formats with a block open for some process */
     struct sink *bulk_sink; /* has a block open that may take lines in bulk */
     struct scanner scanner;
@@ -34,23 +39,23 @@ struct router {
     struct held_line held;
 };
 
-static void add_format(struct router *router, size_t index, const struct format *format)
+static void add_format(struct router *router, const struct format *format)
 {
+    size_t index = router->format_count++;
+    router->formats = mem_resize(router->formats, index + 1, sizeof(const struct format *));
     router->formats[index] = format;
     for (const char *const *trigger = format->triggers; trigger && *trigger; trigger++)
-        scanner_add(&router->scanner, *trigger, UINT32_C(1) << index);
+        scanner_add(&router->scanner, *trigger, UINT32_C(1) << index % LANES);
 }
 
-struct router *router_create(struct input_state *input, const struct format *only)
+struct router *router_create(struct input_state *input, const struct format *const *only)
 {
     const struct strings *marks = input->marks;
     struct router *router = mem_zeroed(1, sizeof *router);
     router->input = input;
     router->previous = text_of("");
-    if (only)
-        add_format(router, 0, only);
-    for (size_t i = 0; !only && formats_all()[i]; i++)
-        add_format(router, i, formats_all()[i]);
+    for (size_t i = 0; only ? only[i] : format_at(i); i++)
+        add_format(router, only ? only[i] : format_at(i));
     for (size_t i = 0; marks && i < marks->count; i++)
         scanner_add(&router->scanner, marks->items[i], MARK_BIT);
     scanner_prepare(&router->scanner);
@@ -147,6 +152,25 @@ static void note_if_marked(struct router *router, const struct line *line)
     }
 }
 
+static bool wakes(const struct line *line, const struct format *format)
+{
+    const char *const *trigger = format->triggers;
+    while (trigger && *trigger && !text_contains_nocase(line->text, *trigger))
+        trigger++;
+    return trigger && *trigger;
+}
+
+/* Feeds the line to the format if it is woken, or has a block open for the line's process. */
+static void offer(struct router *router, const struct format *format, uint32_t format_bit,
+                  const struct line *line, bool is_woken)
+{
+    struct process *process = process_of(router, &line->prefix, format->keyed_by_tag);
+    struct sink *sink = is_woken ? input_state_sink(router->input, process, format)
+                                 : process_find_sink(process, format);
+    if (sink && (is_woken || sink->open))
+        feed_sink(router, sink, format_bit, line);
+}
+
 static void dispatch(struct router *router, const struct line *line, uint32_t woken)
 {
     if (router->held.sink) {
@@ -159,12 +183,12 @@ static void dispatch(struct router *router, const struct line *line, uint32_t wo
         note_if_marked(router, line);
     for (uint32_t left = (woken | router->open_mask) & ~MARK_BIT; left; left &= left - 1) {
         uint32_t bit = left & -left;
-        const struct format *format = router->formats[__builtin_ctz(left)];
-        struct process *process = process_of(router, &line->prefix, format->keyed_by_tag);
-        struct sink *sink = woken & bit ? input_state_sink(router->input, process, format)
-                                        : process_find_sink(process, format);
-        if (sink && (woken & bit || sink->open))
-            feed_sink(router, sink, bit, line);
+        size_t first = (size_t)__builtin_ctz(left);
+        bool is_shared = first + LANES < router->format_count;
+        for (size_t i = first; i < router->format_count; i += LANES) {
+            const struct format *format = router->formats[i];
+            offer(router, format, bit, line, woken & bit && (!is_shared || wakes(line, format)));
+        }
     }
 }
 
@@ -316,5 +340,6 @@ void router_destroy(struct router *router)
     prefix_context_free(&router->prefixes);
     buf_free(&router->previous_copy);
     buf_free(&router->held.message);
+    free(router->formats);
     free(router);
 }

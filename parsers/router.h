@@ -10,8 +10,8 @@
 struct input_state;
 struct router;
 
-/* only is the one format to look for, or NULL for all. */
-struct router *router_create(struct input_state *input, const struct format *only);
+/* only lists the formats to look for, NULL-terminated; it is NULL for all. */
+struct router *router_create(struct input_state *input, const struct format *const *only);
 
 /* For a document format that holds log lines, such as an IDE's export. */
 struct router *router_create_within(struct sink *document);

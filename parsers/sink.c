@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "parsers/input_state.h"
+#include "parsers/runtimes.h"
 
 static bool has_ended(const struct channel *channel)
 {
@@ -36,7 +37,8 @@ struct run *sink_draft_run(struct sink *sink)
         sink_end_run(sink);
     if (!channel->run) {
         const struct process *process = sink->process;
-        channel->run = run_create(sink->format->runtime, sink->input->source);
+        const struct runtime *runtime = sink->format->runtime;
+        channel->run = run_create(runtime ? runtime : &custom_runtime, sink->input->source);
         channel->run->pid = process->pid;
         run_set_label(channel->run, text_of(*process->service ? process->service : process->name));
     }

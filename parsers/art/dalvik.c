@@ -2,6 +2,7 @@
 #include "parsers/art/logged.h"
 #include "parsers/art/process.h"
 #include "parsers/art/values.h"
+#include "parsers/runtimes.h"
 
 struct dalvik_log {
     struct logged logged;
@@ -127,7 +128,7 @@ static const char *const triggers[] = {
 const struct format dalvik_format = {
     .name = "dalvik",
     .summary = "logcat of Android 4.4 and older: every collection",
-    .runtime = RUNTIME_ART,
+    .runtime = &art_runtime,
     .family = ART_FAMILY,
     .state_size = sizeof(struct dalvik_log),
     .triggers = triggers,

@@ -9,6 +9,7 @@
 #include "parsers/art/section.h"
 #include "parsers/art/timings.h"
 #include "parsers/art/values.h"
+#include "parsers/runtimes.h"
 
 #define DUMP_HEADING "Dumping cumulative Gc timings"
 
@@ -231,7 +232,7 @@ static const char *const triggers[] = {DUMP_HEADING, TIMINGS_PAUSED, SECTION_TRI
 const struct format art_dump_format = {
     .name = "art-dump",
     .summary = "ART's timings dump, in ANR traces and bug reports: totals",
-    .runtime = RUNTIME_ART,
+    .runtime = &art_runtime,
     .family = ART_FAMILY,
     .state_size = sizeof(struct dump_reader),
     .triggers = triggers,

@@ -7,6 +7,7 @@
 #include "parsers/art/process.h"
 #include "parsers/art/values.h"
 #include "parsers/art/wrapped.h"
+#include "parsers/runtimes.h"
 
 /* How the first half ends of a line that is wrapped inside "GC freed". */
 #define COLLECTOR_ENDS "copying G", "sweep G", "compact G", "semispace G"
@@ -351,7 +352,7 @@ static const char *const triggers[] = {
 const struct format art_logcat_format = {
     .name = "art-logcat",
     .summary = "Android logcat in any layout: slow and explicit collections, waits",
-    .runtime = RUNTIME_ART,
+    .runtime = &art_runtime,
     .family = ART_FAMILY,
     .state_size = sizeof(struct art_log),
     .triggers = triggers,

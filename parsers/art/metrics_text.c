@@ -5,6 +5,7 @@
 #include "parsers/art/process.h"
 #include "parsers/art/report.h"
 #include "parsers/art/values.h"
+#include "parsers/runtimes.h"
 
 #define REPORT_HEADING "*** ART internal metrics ***"
 #define REPORT_ENDING "*** Done dumping ART internal metrics"
@@ -133,7 +134,7 @@ static const char *const triggers[] = {"ART internal metrics", SECTION_TRIGGERS,
 const struct format art_metrics_format = {
     .name = "art-metrics",
     .summary = "ART's metrics reports as text: counters and histograms",
-    .runtime = RUNTIME_ART,
+    .runtime = &art_runtime,
     .family = ART_FAMILY,
     .state_size = sizeof(struct text_reader),
     .triggers = triggers,

@@ -8,6 +8,7 @@
 #include "parsers/art/process.h"
 #include "parsers/art/report.h"
 #include "parsers/art/values.h"
+#include "parsers/runtimes.h"
 
 #define ROOT "art_runtime_metrics"
 #define ROOT_START "<" ROOT ">"
@@ -197,7 +198,7 @@ static const char *const triggers[] = {ROOT, NULL};
 const struct format art_metrics_xml_format = {
     .name = "art-metrics-xml",
     .summary = "ART's metrics reports as XML: counters and histograms",
-    .runtime = RUNTIME_ART,
+    .runtime = &art_runtime,
     .family = ART_FAMILY,
     .state_size = sizeof(struct xml_reader),
     .triggers = triggers,

@@ -4,6 +4,7 @@
 #include "parsers/input/lines/logcat_prefix.h"
 #include "parsers/input/syntax/json_reader.h"
 #include "parsers/router.h"
+#include "parsers/runtimes.h"
 
 #define MESSAGES_KEY "logcatMessages"
 
@@ -178,7 +179,7 @@ static bool recognises(struct text head)
 const struct format art_studio_format = {
     .name = "art-studio",
     .summary = "Android Studio's export of logcat (.logcat)",
-    .runtime = RUNTIME_ART,
+    .runtime = &art_runtime,
     .family = ART_FAMILY,
     .recognises = recognises,
     .read = read_export,

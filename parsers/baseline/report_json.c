@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "parsers/baseline/stored_run.h"
+#include "parsers/runtimes.h"
 
 enum { SCHEMA = 1 };
 
@@ -69,7 +70,7 @@ static void read_runs(struct state *state, struct json *json, struct sink *out)
 {
     for (json_enter_array(json); !sink_failed(out) && json_next_item(json);) {
         /* Its execution, which decides where it is listed, may be its last key. */
-        struct run *stored = run_create(RUNTIME_CUSTOM, sink_draft_run(out)->source);
+        struct run *stored = run_create(&custom_runtime, sink_draft_run(out)->source);
         stored->is_stored_report = true;
         uint64_t execution = 0;
         if (stored_run_read(json, stored, &execution, out))

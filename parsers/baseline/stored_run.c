@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "model/settled.h"
 #include "parsers/command_line.h"
+#include "parsers/runtimes.h"
 #include "parsers/snapshot/stored_groups.h"
 
 enum { FINDINGS_MAX = 64, TEXT_BYTES_MAX = 2000 };
@@ -26,8 +27,12 @@ struct draft {
 static void read_runtime(struct draft *draft)
 {
     struct text name;
-    if (json_string(draft->json, &name))
-        draft->has_runtime = runtime_find(name, &draft->run->runtime);
+    const struct runtime *runtime = json_string(draft->json, &name) ? runtime_find(name) : NULL;
+    draft->has_runtime = runtime != NULL;
+    if (runtime)
+        draft->run->runtime = runtime;
+    if (runtime && draft->run->generation_count == 0)
+        draft->run->naming = runtime->naming;
 }
 
 static void read_label(struct draft *draft)
@@ -159,7 +164,7 @@ static void read_partial(struct draft *draft)
     struct figure figure = {0};
     for (json_enter_array(draft->json); json_next_item(draft->json);) {
         if (json_string(draft->json, &name) &&
-            metric_parse(name, &figure.metric, &(enum naming){NAMING_NUMBERED}))
+            metric_parse(name, &figure.metric, &(enum naming){draft->run->naming}))
             figures_put(&draft->partial, figure);
     }
 }
@@ -259,8 +264,8 @@ static void upgrade(const struct draft *draft)
         read_old_warning(run, text_of(run->warnings.items[i]));
     for (size_t i = 0; i < run->totals.count; i++) {
         struct figure *figure = &run->totals.items[i];
-        bool misses_peak = metric_same(figure->metric, metric_max(Q_HEAP)) &&
-                           runtime_info(run->runtime)->heap != HEAP_RESERVED;
+        bool misses_peak =
+            metric_same(figure->metric, metric_max(Q_HEAP)) && run->runtime->heap != HEAP_RESERVED;
         figure->partial |= misses_peak || (run->has_loss && figure->metric.quantity != Q_WALL);
     }
     if (!sink_keeps_arguments(draft->out))
@@ -271,11 +276,11 @@ static void upgrade(const struct draft *draft)
 static void complete(const struct draft *draft)
 {
     struct run *run = draft->run;
-    const struct runtime_info *runtime = runtime_info(run->runtime);
+    const struct runtime *runtime = run->runtime;
     if (run->generation_count == 0)
         run->naming = runtime->naming;
-    run->generation_count = run->naming == NAMING_YOUNG_FULL
-                                ? GEN_FULL + 1
+    run->generation_count = run->naming != NAMING_NUMBERED
+                                ? __builtin_popcount(run->naming)
                                 : int_max(run->generation_count, runtime->generation_count);
     run->sampled = figures_find(&draft->partial, metric_collections(GEN_ALL)) &&
                    (!run->has_loss || runtime->sampling);

@@ -48,7 +48,8 @@ struct python_command python_command_parse(struct text arguments)
     return command;
 }
 
-void python_label_arguments(struct buf *label, struct text arguments)
+/* Appends the script or the module. */
+static void label_arguments(struct buf *label, struct text arguments)
 {
     struct python_command command = python_command_parse(arguments);
     if (command.mode)
@@ -56,3 +57,8 @@ void python_label_arguments(struct buf *label, struct text arguments)
     if (command.target.len)
         buf_printf(label, " %.*s", TEXT_ARG(command.target));
 }
+
+const struct command_syntax python_syntax = {
+    .is_interpreter = is_python,
+    .label_arguments = label_arguments,
+};

@@ -2,7 +2,7 @@
 #ifndef GCPLOT_PARSERS_CPYTHON_COMMAND_H
 #define GCPLOT_PARSERS_CPYTHON_COMMAND_H
 
-#include "base/buf.h"
+#include "parsers/command_line.h"
 
 /* Whether the path is an interpreter's, such as python or python3.14t. */
 bool is_python(struct text path);
@@ -17,7 +17,6 @@ struct python_command {
 /* arguments are the words after the interpreter. */
 struct python_command python_command_parse(struct text arguments);
 
-/* Appends the script or the module. */
-void python_label_arguments(struct buf *label, struct text arguments);
+extern const struct command_syntax python_syntax;
 
 #endif

@@ -6,6 +6,7 @@
 #include <assert.h>
 
 #include "parsers/cpython/debug_message.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 enum { WAITING_MAX = 64, INCREMENTS_TO_WARN = 3 };
@@ -348,7 +349,7 @@ static void release(void *opaque)
 const struct format cpython_debug_format = {
     .name = "cpython-debug",
     .summary = "CPython's log from gc.set_debug(gc.DEBUG_STATS)",
-    .runtime = RUNTIME_CPYTHON,
+    .runtime = &cpython_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"gc: collecting gen", "gc: objects in each", "gc: done",
                                       " unreachable, ", NULL},

@@ -4,6 +4,7 @@
  * so reading starts at a key and the closing "]" is what proves the list.
  */
 #include "parsers/named_pid.h"
+#include "parsers/runtimes.h"
 
 enum { GENERATIONS = 3, FOREIGN_LINES_MAX = 20, LEAD_BYTES_MAX = 200 };
 
@@ -277,7 +278,7 @@ static void finish(void *opaque, struct sink *out)
 const struct format cpython_get_stats_format = {
     .name = "cpython-get-stats",
     .summary = "CPython's gc.get_stats(), printed once or as repeated samples",
-    .runtime = RUNTIME_CPYTHON,
+    .runtime = &cpython_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"collections'", "collections\"", "collections\\",
                                       "collected'", "collected\"", "collected\\", "candidates'",

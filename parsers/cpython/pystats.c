@@ -1,4 +1,5 @@
 /* The GC lines of a pystats dump: a process's totals, without times. */
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 struct state {
@@ -13,7 +14,7 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
     struct text rest = line->message;
     int generation = 0;
     if (!eat_through(&rest, "GC[") || !eat_digits(&rest, 1, &generation) ||
-        generation >= runtime_info(RUNTIME_CPYTHON)->generation_count)
+        generation >= cpython_runtime.generation_count)
         return FEED_IDLE;
     bool opens = eat(&rest, "] collections: ");
     if (!opens && !(eat(&rest, "] objects collected: ") && state->awaits_collected &&
@@ -52,7 +53,7 @@ static void finish(void *opaque, struct sink *out)
 const struct format cpython_pystats_format = {
     .name = "cpython-pystats",
     .summary = "the dump of a CPython built with --enable-pystats",
-    .runtime = RUNTIME_CPYTHON,
+    .runtime = &cpython_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"] collections: ", "] objects collected: ", NULL},
     .feed = feed,

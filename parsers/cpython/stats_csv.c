@@ -2,6 +2,7 @@
 #include "base/mem.h"
 #include "model/dataset.h"
 #include "parsers/input/syntax/plain_table.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 /* Fractions come first, since they settle the decimal mark for the counts. */
@@ -249,7 +250,7 @@ static void release(void *opaque)
 const struct format cpython_csv_format = {
     .name = "cpython-csv",
     .summary = "CPython's stats CSV, with generation_number and collection_time",
-    .runtime = RUNTIME_CPYTHON,
+    .runtime = &cpython_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"generation_number", "generation number", "generation-number",
                                       "generationnumber", "collection_time", NULL},

@@ -209,7 +209,8 @@ static struct text longest_word(const struct pattern *pattern)
     return longest;
 }
 
-struct format *pattern_compile(const char *pattern, enum runtime runtime, struct error *err)
+struct format *pattern_compile(const char *pattern, const struct runtime *runtime,
+                               struct error *err)
 {
     struct compiled *compiled = mem_zeroed(1, sizeof *compiled);
     struct pattern *pieces = &compiled->pattern;

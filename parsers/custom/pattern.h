@@ -5,7 +5,8 @@
 #include "parsers/format.h"
 
 /* A format for reader.only, whose runs belong to `runtime`. NULL for a bad pattern. */
-struct format *pattern_compile(const char *pattern, enum runtime runtime, struct error *err);
+struct format *pattern_compile(const char *pattern, const struct runtime *runtime,
+                               struct error *err);
 
 /* Accepts NULL. */
 void pattern_destroy(struct format *format);

@@ -136,11 +136,20 @@ static int64_t start_of_row(struct state *state, struct table_run *entry, int64_
     return entry->origin_ns + elapsed_ns;
 }
 
+/* A run of a user's own format may have named generations, though its runtime numbers them. */
+static int place_named_generation(struct run *run, enum generation_kind kind)
+{
+    if (run->naming == NAMING_NUMBERED && run->generation_count <= GEN_FULL + 1)
+        run->naming = NAMING_YOUNG_FULL;
+    enum naming naming = run->naming == NAMING_NUMBERED ? NAMING_YOUNG_FULL : run->naming;
+    return naming & 1U << kind ? generation_of_kind(kind, naming) : GEN_UNKNOWN;
+}
+
 static void read_row(struct state *state)
 {
     struct run_table *table = &state->table;
     struct collection collection = collection_of(GEN_UNKNOWN);
-    enum naming naming = NAMING_NUMBERED;
+    enum naming naming = NAMING_EVERY_KIND;
     int64_t elapsed_ns = TIME_NONE;
     for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
         if (!read_quantity(state, quantity, &collection))
@@ -152,8 +161,9 @@ static void read_row(struct state *state)
     struct table_run *entry = run_of_row(state);
     if (!entry)
         return;
-    if (naming == NAMING_YOUNG_FULL && entry->run->generation_count <= GEN_FULL + 1)
-        entry->run->naming = naming;
+    if (naming != NAMING_NUMBERED && collection.generation != GEN_UNKNOWN)
+        collection.generation =
+            place_named_generation(entry->run, (enum generation_kind)collection.generation);
     collection.start_ns = start_of_row(state, entry, elapsed_ns);
     collection.cause = run_table_text(field_of(state, ROLE_CAUSE));
     collection.collector = run_table_text(field_of(state, ROLE_COLLECTOR));

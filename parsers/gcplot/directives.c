@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/utf8.h"
 #include "parsers/command_line.h"
 #include "parsers/gcplot/run_table.h"
 #include "parsers/gcplot/saved_words.h"
@@ -55,6 +56,9 @@ static void read_run(struct run_table *table, struct table_run *entry)
     if (!entry)
         return;
     entry->declared = true;
+    struct execution named = execution_copy(&table->named);
+    entry->run->execution.command = named.command;
+    entry->run->execution.setting = named.setting;
     if (table->raw_command)
         drop_arguments(table, entry->run);
     entry->origin_ns = run_table_read_time(entry, value_of(&table->reader, "time"));
@@ -86,7 +90,7 @@ static void read_total(struct run_table *table, struct table_run *entry)
 {
     const struct table_reader *line = &table->reader;
     struct figure figure = {.partial = text_equals(value_of(line, "partial"), "true")};
-    enum naming naming = NAMING_NUMBERED;
+    enum naming naming = entry->run->naming;
     /* A later release may know metrics and origins that this one does not. */
     if (!metric_parse(value_of(line, "metric"), &figure.metric, &naming) ||
         !origin_of_word(value_of(line, "origin"), &figure.origin))
@@ -120,13 +124,31 @@ static void read_warning(struct run_table *table, struct table_run *entry)
     run_warn(entry->run, "%.*s", TEXT_ARG(value_of(&table->reader, "text")));
 }
 
+/* Version 0.1.0 knew one setting, which had a key of its own. */
+static char *read_setting(const struct table_reader *line)
+{
+    struct buf setting = {0};
+    if (value_of(line, "gc_threshold").len)
+        buf_printf(&setting, "threshold=%.*s", TEXT_ARG(value_of(line, "gc_threshold")));
+    buf_add(&setting, value_of(line, "setting"));
+    char *printable = setting.len ? utf8_printable(buf_text(&setting)) : NULL;
+    buf_free(&setting);
+    return printable;
+}
+
 static void read_execution(struct run_table *table)
 {
     bool is_raw = !text_equals(value_of(&table->reader, "labels"), "final") &&
                   !sink_keeps_arguments(table->out);
     table->execution_first_run = table->run_count;
+    struct text command = value_of(&table->reader, "command");
     free(table->raw_command);
-    table->raw_command = is_raw ? text_copy(value_of(&table->reader, "command")) : NULL;
+    table->raw_command = is_raw ? text_copy(command) : NULL;
+    execution_free(&table->named);
+    char *label = is_raw ? command_label_of_line(command) : text_copy(command);
+    table->named.command = utf8_printable(text_of(label));
+    table->named.setting = read_setting(&table->reader);
+    free(label);
 }
 
 /* NaN if it is not there. */
@@ -149,6 +171,10 @@ static void read_exit(struct run_table *table)
     for (size_t i = table->execution_first_run; i < table->run_count; i++) {
         struct execution *execution = &table->runs[i].run->execution;
         execution->status = (int)status;
+        for (enum stop_reason reason = STOP_TIME; reason < STOP_REASON_COUNT; reason++) {
+            if (text_equals(value_of(&table->reader, "stopped"), stop_reason_name(reason)))
+                execution->stopped_by = reason;
+        }
         execution->wall_s = number_of(table, "wall");
         execution->cpu_s = number_of(table, "cpu");
         execution->peak_rss_bytes = number_of(table, "rss.max");

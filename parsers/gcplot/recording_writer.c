@@ -8,20 +8,24 @@
 
 #include "base/mem.h"
 #include "base/utf8.h"
+#include "parsers/gcplot/csv_fields.h"
 #include "parsers/gcplot/saved_words.h"
-#include "report/csv.h"
 
 enum { UNWRITTEN_BYTES_MAX = 256 * 1024 };
 
-bool recording_open(struct recording_writer *writer, const char *path, const char *name,
-                    struct error *err)
+static void add_heading(struct buf *out)
 {
-    *writer = (struct recording_writer){.name = name};
-    if (!save_file_open(&writer->file, path, err))
+    buf_puts(out, RECORDING_FIRST_WORD ",version=1\nrun,");
+    csv_add_collection_names(out);
+    buf_putc(out, '\n');
+}
+
+bool recording_open(struct recording_writer *writer, const char *path, struct error *err)
+{
+    *writer = (struct recording_writer){0};
+    if (path && !save_file_open(&writer->file, path, err))
         return false;
-    buf_puts(&writer->unwritten, RECORDING_FIRST_WORD ",version=1\nrun,");
-    csv_add_collection_names(&writer->unwritten);
-    buf_putc(&writer->unwritten, '\n');
+    add_heading(&writer->unwritten);
     return true;
 }
 
@@ -30,15 +34,17 @@ void recording_flush(struct recording_writer *writer)
     /* An earlier recording stays in its place until there is something to replace it with. */
     if (writer->run_count == 0)
         return;
-    if (!writer->write_errno && !save_file_write(&writer->file, buf_text(&writer->unwritten)))
+    if (writer->file.path && !writer->write_errno &&
+        !save_file_write(&writer->file, buf_text(&writer->unwritten)))
         writer->write_errno = errno;
     buf_truncate(&writer->unwritten, 0);
+    writer->line_start = 0;
 }
 
 bool recording_close(struct recording_writer *writer, struct error *err)
 {
     recording_flush(writer);
-    if (!save_file_close(&writer->file) && !writer->write_errno)
+    if (writer->file.path && !save_file_close(&writer->file) && !writer->write_errno)
         writer->write_errno = errno;
     buf_free(&writer->unwritten);
     return !writer->write_errno || fail(err, "%s: the recording is incomplete: %s",
@@ -48,6 +54,9 @@ bool recording_close(struct recording_writer *writer, struct error *err)
 static void end_line(struct recording_writer *writer)
 {
     buf_putc(&writer->unwritten, '\n');
+    if (writer->copy)
+        buf_add(writer->copy, text_drop(buf_text(&writer->unwritten), writer->line_start));
+    writer->line_start = writer->unwritten.len;
     if (writer->unwritten.len > UNWRITTEN_BYTES_MAX)
         recording_flush(writer);
 }
@@ -80,15 +89,18 @@ static void read_clock(struct recording_writer *writer)
 }
 
 void recording_begin_execution(struct recording_writer *writer, const char *command,
-                               const char *gc_threshold)
+                               const char *setting)
 {
     read_clock(writer);
+    if (writer->copy)
+        add_heading(writer->copy);
+    writer->line_start = writer->unwritten.len;
     writer->first_run = writer->run_count;
     buf_printf(&writer->unwritten, "#execution,execution=%zu,labels=final",
                writer->execution_count++);
     add_text(writer, "command", text_of(command));
-    if (gc_threshold)
-        add_text(writer, "gc_threshold", text_of(gc_threshold));
+    if (*setting)
+        add_text(writer, "setting", text_of(setting));
     end_line(writer);
     recording_flush(writer);
 }
@@ -103,6 +115,8 @@ void recording_end_execution(struct recording_writer *writer, const struct execu
 {
     buf_printf(&writer->unwritten, "#exit,execution=%zu,status=%d", writer->execution_count - 1,
                execution->status);
+    if (execution->stopped_by)
+        buf_printf(&writer->unwritten, ",stopped=%s", stop_reason_name(execution->stopped_by));
     add_number(writer, "wall", execution->wall_s);
     add_number(writer, "cpu", execution->cpu_s);
     add_number(writer, "rss.max", execution->peak_rss_bytes);
@@ -116,19 +130,19 @@ void recording_add_total(struct recording_writer *writer, struct saved_run run,
     if (isnan(figure.value))
         return;
     buf_printf(&writer->unwritten, "#total,run=%zu,metric=%s,value=%s,origin=%s%s", run.number,
-               metric_name(figure.metric, runtime_info(run.runtime)->naming).text,
+               metric_name(figure.metric, run.runtime->naming).text,
                format_exact(figure.value).text, origin_word(figure.origin),
                figure.partial ? ",partial=true" : "");
     end_line(writer);
 }
 
-struct saved_run recording_begin_run(struct recording_writer *writer, enum runtime runtime,
+struct saved_run recording_begin_run(struct recording_writer *writer, const struct runtime *runtime,
                                      int64_t pid, struct text label, int64_t begin_ns)
 {
     struct saved_run run = {writer->run_count++, runtime, begin_ns};
     struct buf *out = &writer->unwritten;
     buf_printf(out, "#run,run=%zu,execution=%zu,runtime=%s,time=", run.number,
-               writer->execution_count - 1, runtime_info(runtime)->name);
+               writer->execution_count - 1, runtime->name);
     csv_add_time(out, &writer->clock, begin_ns + writer->clock_lead_ns);
     if (pid != PID_NONE)
         buf_printf(out, ",pid=%" PRId64, pid);
@@ -162,8 +176,7 @@ void recording_add_collection(struct recording_writer *writer, struct saved_run 
                               const struct collection *collection, int64_t origin_ns)
 {
     buf_printf(&writer->unwritten, "%zu,", run.number);
-    csv_add_collection(&writer->unwritten, collection, runtime_info(run.runtime)->naming,
-                       origin_ns);
+    csv_add_collection(&writer->unwritten, collection, run.runtime->naming, origin_ns);
     end_line(writer);
 }
 

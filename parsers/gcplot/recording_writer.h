@@ -11,9 +11,14 @@
 
 struct recording_writer {
     struct save_file file;
-    const char *name; /* for the runs' labels; or NULL */
-    int write_errno;  /* of the first write that failed; nothing is written after it */
+    int write_errno; /* of the first write that failed; nothing is written after it */
     struct buf unwritten;
+    size_t line_start; /* in unwritten */
+
+    /* The owner may set these before each execution. */
+    const char *name; /* for the runs' labels; or NULL */
+    struct buf *copy; /* gets that execution alone, as a whole recording; or NULL */
+
     size_t run_count;
     size_t execution_count;
     size_t first_run; /* of the latest execution */
@@ -23,22 +28,22 @@ struct recording_writer {
 
 struct saved_run {
     size_t number;
-    enum runtime runtime;
+    const struct runtime *runtime;
     int64_t begin_ns;
 };
 
-bool recording_open(struct recording_writer *writer, const char *path, const char *name,
-                    struct error *err);
+/* With a NULL path, nothing is saved. */
+bool recording_open(struct recording_writer *writer, const char *path, struct error *err);
 void recording_flush(struct recording_writer *writer);
 bool recording_close(struct recording_writer *writer, struct error *err);
 
-/* gc_threshold may be NULL. */
+/* The setting is empty for the defaults. */
 void recording_begin_execution(struct recording_writer *writer, const char *command,
-                               const char *gc_threshold);
+                               const char *setting);
 void recording_end_execution(struct recording_writer *writer, const struct execution *execution);
 
 /* pid may be PID_NONE. */
-struct saved_run recording_begin_run(struct recording_writer *writer, enum runtime runtime,
+struct saved_run recording_begin_run(struct recording_writer *writer, const struct runtime *runtime,
                                      int64_t pid, struct text label, int64_t begin_ns);
 
 /* end_ns is TIME_NONE if it ended at an unknown time. */

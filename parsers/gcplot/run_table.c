@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "parsers/gcplot/order.h"
 #include "parsers/gcplot/saved_words.h"
+#include "parsers/runtimes.h"
 
 void run_table_restart(struct run_table *table)
 {
@@ -83,9 +84,9 @@ static size_t execution_of(struct run_table *table, struct text key, const struc
 struct table_run *run_table_add_run(struct run_table *table, struct text key,
                                     struct attributes attributes)
 {
-    enum runtime runtime = RUNTIME_CUSTOM;
-    if (!runtime_find(get(attributes, "runtime"), &runtime)) {
-        sink_damage(table->out, "expected a runtime such as cpython or ghc, found %s",
+    const struct runtime *runtime = runtime_find(get(attributes, "runtime"));
+    if (!runtime) {
+        sink_damage(table->out, "expected a runtime such as cpython, found %s",
                     excerpt(get(attributes, "runtime")).text);
         return NULL;
     }
@@ -97,8 +98,8 @@ struct table_run *run_table_add_run(struct run_table *table, struct text key,
     free(run->label);
     run->label = NULL;
     run->runtime = runtime;
-    run->naming = runtime_info(runtime)->naming;
-    run->generation_count = runtime_info(runtime)->generation_count;
+    run->naming = runtime->naming;
+    run->generation_count = runtime->generation_count;
     run->execution.number = execution_of(table, get(attributes, "execution"), run);
     run_table_describe_run(table, run, attributes);
 
@@ -168,4 +169,5 @@ void run_table_free(struct run_table *table)
         column_free(&table->runs[i].numbers);
     free(table->runs);
     free(table->raw_command);
+    execution_free(&table->named);
 }

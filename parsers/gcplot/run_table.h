@@ -32,6 +32,7 @@ struct run_table {
 
     /* Of the latest #execution line. */
     size_t execution_first_run; /* its index in runs */
+    struct execution named;     /* only its command and its setting count */
     char *raw_command;          /* as version 0.1.0 saved it, with every argument; else NULL */
     size_t name_length;         /* of what --name put before such labels */
 };

@@ -112,7 +112,8 @@ static bool asks_for_statistics(struct text flag)
     return false;
 }
 
-void ghc_label_arguments(struct buf *label, struct text arguments, bool keeps_arguments)
+/* Appends the RTS flags, less those that only ask for statistics, and if wanted the other words. */
+static void label_flags(struct buf *label, struct text arguments, bool keeps_arguments)
 {
     bool in_flags = false;
     bool flags_shown = false;
@@ -145,3 +146,5 @@ void ghc_command_label(struct run *run, struct text words, const struct sink *ou
     run_set_label(run, text_of(label));
     free(label);
 }
+
+const struct command_syntax ghc_syntax = {.flag_marker = "+RTS", .label_flags = label_flags};

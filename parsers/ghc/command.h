@@ -2,6 +2,7 @@
 #ifndef GCPLOT_PARSERS_GHC_COMMAND_H
 #define GCPLOT_PARSERS_GHC_COMMAND_H
 
+#include "parsers/command_line.h"
 #include "parsers/sink.h"
 
 /* What its RTS flags say. 0 is "not stated". */
@@ -20,7 +21,6 @@ struct ghc_flags ghc_command_take(const struct line *line, struct run *run, cons
 /* Labels the run with a command whose words each end in a NUL. */
 void ghc_command_label(struct run *run, struct text words, const struct sink *out);
 
-/* Appends the RTS flags, less those that only ask for statistics, and if wanted the other words. */
-void ghc_label_arguments(struct buf *label, struct text arguments, bool keeps_arguments);
+extern const struct command_syntax ghc_syntax;
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "parsers/ghc/events.h"
+#include "parsers/runtimes.h"
 
 #define MAGIC "hdrbhetb"
 
@@ -207,7 +208,7 @@ static void release(void *opaque)
 const struct format ghc_eventlog_format = {
     .name = "ghc-eventlog",
     .summary = "GHC's binary eventlog from +RTS -l",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .state_size = sizeof(struct state),
     .recognises = recognises,
     .read = read_logs,

@@ -3,6 +3,7 @@
 
 #include "base/mem.h"
 #include "parsers/ghc/totals.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 static const struct {
@@ -226,7 +227,7 @@ static void finish(void *opaque, struct sink *out)
 const struct format ghc_machine_format = {
     .name = "ghc-machine",
     .summary = "GHC's totals from +RTS -t --machine-readable",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"bytes allocated", "num_GCs", "_bytes_used", "_wall_seconds",
                                       "GC_cpu_seconds", "gen_0_collections", NULL},

@@ -4,6 +4,7 @@
 #include "base/mem.h"
 #include "parsers/ghc/phrase.h"
 #include "parsers/ghc/totals.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 /* Matched by their words, since the nofib benchmarks print the same line with more fields. */
@@ -83,7 +84,7 @@ static enum feed_result feed(void *state, const struct line *line, struct sink *
 const struct format ghc_oneline_format = {
     .name = "ghc-oneline",
     .summary = "GHC's line of totals from +RTS -t",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .triggers = (const char *const[]){"<<ghc: ", "avg/max bytes", NULL},
     .feed = feed,
 };

@@ -1,6 +1,7 @@
 /* GHC's counters as prometheus-metrics-ghc and ekg export them. Each scrape is one sample. */
 #include "base/mem.h"
 #include "parsers/ghc/counters.h"
+#include "parsers/runtimes.h"
 
 enum { MILLISECONDS = 6, SECONDS = 9, MEGABYTE_SHIFT = 20 };
 
@@ -168,7 +169,7 @@ static void finish(void *opaque, struct sink *out)
 const struct format ghc_prometheus_format = {
     .name = "ghc-prometheus",
     .summary = "scrapes of GHC's counters, from prometheus-metrics-ghc or ekg",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"rts_gc_", "rts.gc.", "ghc_gcs", "ghc_gc_", "ghc_gcdetails",
                                       "ghc_major", "ghc_max", "ghc_allocated", "ghc_copied",

@@ -1,6 +1,7 @@
 /* getRTSStats >>= print: Haskell's record syntax, inside a log line or pretty-printed over many. */
 #include "parsers/ghc/counters.h"
 #include "parsers/named_pid.h"
+#include "parsers/runtimes.h"
 
 /* A line may be wrapped between any two words, also within "name = value". */
 enum stage { OUTSIDE, AFTER_NAME, INSIDE, BEFORE_EQUALS, BEFORE_VALUE };
@@ -119,7 +120,7 @@ static void finish(void *opaque, struct sink *out)
 const struct format ghc_rtsstats_format = {
     .name = "ghc-rtsstats",
     .summary = "samples of GHC's counters, from getRTSStats >>= print",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"RTSStats", NULL},
     .feed = feed,

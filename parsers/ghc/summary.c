@@ -6,6 +6,7 @@
 #include "parsers/ghc/phrase.h"
 #include "parsers/ghc/rows.h"
 #include "parsers/ghc/totals.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 /* In the order of printing: a line from no later than the last begins another summary. */
@@ -284,7 +285,7 @@ static void finish(void *opaque, struct sink *out)
 const struct format ghc_summary_format = {
     .name = GHC_SUMMARY_NAME,
     .summary = "GHC's summary from +RTS -s, or part of one",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .family = "ghc-trace",
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"allocated in the heap", "copied during GC", "bytes maximum",

@@ -4,6 +4,7 @@
 #include "parsers/ghc/phrase.h"
 #include "parsers/ghc/rows.h"
 #include "parsers/ghc/trace_row.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 #define KEEP_APART "give each a file of its own with +RTS -SFILE, and link it with -rtsopts"
@@ -304,7 +305,7 @@ static enum feed_result feed(void *opaque, const struct line *line, struct sink 
 const struct format ghc_trace_format = {
     .name = "ghc-trace",
     .summary = "GHC's row for each collection from +RTS -S",
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){"Page Flts", "(Gen:  ", "(Gen: 0", "(Gen: 1", "(Gen: 2",
                                       "# sync ", NULL},

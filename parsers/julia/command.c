@@ -42,7 +42,8 @@ static struct julia_switch eat_switch(struct text word, struct text *rest)
     return found;
 }
 
-void julia_label_arguments(struct buf *label, struct text arguments)
+/* Appends the GC flags, and the script or the module. arguments are the words after julia. */
+static void label_arguments(struct buf *label, struct text arguments)
 {
     static const char gc_flags[] = "--heap-size-hint --gcthreads --hard-heap-limit "
                                    "--heap-target-increment --gc-sweep-always-full";
@@ -73,3 +74,8 @@ void julia_label_arguments(struct buf *label, struct text arguments)
         }
     }
 }
+
+const struct command_syntax julia_syntax = {
+    .is_interpreter = is_julia,
+    .label_arguments = label_arguments,
+};

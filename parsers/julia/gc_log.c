@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "parsers/input/lines/prefix.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 #define OPENING "GC: pause "
@@ -196,7 +197,7 @@ static void release(void *opaque)
 const struct format julia_log_format = {
     .name = "julia-log",
     .summary = "Julia's GC log, from GC.enable_logging(true)",
-    .runtime = RUNTIME_JULIA,
+    .runtime = &julia_runtime,
     .state_size = sizeof(struct state),
     .triggers = (const char *const[]){OPENING, "Heap stats: ", "heap_size ", NULL},
     .feed = feed,

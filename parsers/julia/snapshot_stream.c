@@ -8,6 +8,7 @@
 
 #include "base/mem.h"
 #include "parsers/input/sources/file.h"
+#include "parsers/runtimes.h"
 #include "parsers/snapshot/draft.h"
 
 /* Each record is one byte of type and then words, of which a node's last ones say nothing. */
@@ -242,7 +243,7 @@ static bool is_later_part(const char *first, const char *path)
 const struct format julia_stream_format = {
     .name = "julia-stream",
     .summary = "the four files of Julia's take_heap_snapshot(streaming=true)",
-    .runtime = RUNTIME_JULIA,
+    .runtime = &julia_runtime,
     .state_size = sizeof(struct reading),
     .claims_path = claims_path,
     .is_later_part = is_later_part,

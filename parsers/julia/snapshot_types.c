@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "parsers/snapshot/dialect.h"
+#include "parsers/julia/snapshot.h"
 
 enum { TYPE_WRAP = 256, TAG_BYTES = 8 };
 
@@ -129,7 +129,7 @@ static enum kind kind_of_entry(const char *entry)
     return kind;
 }
 
-bool julia_wrote(const struct strings *types)
+static bool julia_wrote(const struct strings *types)
 {
     for (size_t i = 0; i < types->count; i++) {
         if (kind_of_entry(types->items[i]) > KIND_SYNTHETIC &&
@@ -276,7 +276,7 @@ static void assign_classes(struct snapshot *snapshot, const uint8_t *node_kinds)
         free(classes[kind]);
 }
 
-void julia_classify(struct snapshot *snapshot, const struct strings *types)
+static void julia_classify(struct snapshot *snapshot, const struct strings *types)
 {
     struct classifier classifier = {.snapshot = snapshot, .super = name_if_used(snapshot, "super")};
     index_entries(&classifier, types);
@@ -288,3 +288,5 @@ void julia_classify(struct snapshot *snapshot, const struct strings *types)
     assign_classes(snapshot, node_kinds);
     free(node_kinds);
 }
+
+const struct snapshot_dialect julia_dialect = {julia_wrote, julia_classify, julia_find_variables};

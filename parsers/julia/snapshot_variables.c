@@ -11,7 +11,7 @@
 
 #include "base/mem.h"
 #include "base/utf8.h"
-#include "parsers/snapshot/dialect.h"
+#include "parsers/julia/snapshot.h"
 
 enum { MODULE_NESTING_MAX = 4, NAME_BYTES_MAX = 200 };
 
@@ -171,5 +171,6 @@ void julia_find_variables(struct snapshot *snapshot)
     }
     free(list.items);
     add_locals(snapshot);
-    sort_variables(snapshot);
+    /* What Main shares with another module, it has usually imported from there. */
+    sort_variables(snapshot, "Main.");
 }

@@ -4,6 +4,7 @@
 
 #include "base/mem.h"
 #include "model/dataset.h"
+#include "parsers/runtimes.h"
 #include "parsers/sink.h"
 
 #define SECONDS " seconds"
@@ -343,7 +344,7 @@ static void release(void *opaque)
 const struct format julia_time_format = {
     .name = "julia-time",
     .summary = "the output of Julia's @time, @showtime and @timev",
-    .runtime = RUNTIME_JULIA,
+    .runtime = &julia_runtime,
     .state_size = sizeof(struct state),
     .triggers = triggers,
     .feed = feed,

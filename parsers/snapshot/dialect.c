@@ -26,15 +26,15 @@ uint32_t name_for_group(struct snapshot *snapshot, struct text text)
 
 struct named_variable {
     const char *name;
+    bool comes_last;
     struct variable variable;
 };
 
-/* Julia's Main comes last, because what it shares with another module it has usually imported. */
 static int by_name(const void *left, const void *right)
 {
     const struct named_variable *a = left;
     const struct named_variable *b = right;
-    int order = (strncmp(a->name, "Main.", 5) == 0) - (strncmp(b->name, "Main.", 5) == 0);
+    int order = a->comes_last - b->comes_last;
     if (order == 0 && a->name != b->name)
         order = strcmp(a->name, b->name);
     return order
@@ -42,12 +42,13 @@ static int by_name(const void *left, const void *right)
                : (a->variable.value > b->variable.value) - (a->variable.value < b->variable.value);
 }
 
-void sort_variables(struct snapshot *snapshot)
+void sort_variables(struct snapshot *snapshot, const char *last_prefix)
 {
     struct named_variable *named = mem_zeroed(snapshot->variable_count, sizeof *named);
     for (size_t i = 0; i < snapshot->variable_count; i++) {
         named[i].variable = snapshot->variables[i];
         named[i].name = snapshot_text(snapshot, named[i].variable.name).ptr;
+        named[i].comes_last = last_prefix && text_starts(text_of(named[i].name), last_prefix);
     }
     qsort(named, snapshot->variable_count, sizeof *named, by_name);
     for (size_t i = 0; i < snapshot->variable_count; i++)

@@ -1,9 +1,6 @@
 /*
- * What Julia and V8 each mean by the nodes of the container that they share. All that differs
- * between them is settled here, so that nothing downstream asks who wrote a snapshot.
- *
- * Classifying replaces each node's index into `types`, the header's list, by a class.
- * Variables are found afterwards.
+ * Runtimes share the container of a heap snapshot, but each means something else by its nodes.
+ * A dialect holds all that differs.
  */
 #ifndef GCPLOT_PARSERS_SNAPSHOT_DIALECT_H
 #define GCPLOT_PARSERS_SNAPSHOT_DIALECT_H
@@ -13,15 +10,17 @@
 /* Matches no name, and is what name_if_used returns for one that the snapshot lacks. */
 #define NAME_NONE UINT32_MAX
 
-bool julia_wrote(const struct strings *types);
-void julia_classify(struct snapshot *snapshot, const struct strings *types);
-void julia_find_variables(struct snapshot *snapshot);
+/* `types` is the list of node types in the snapshot's header. */
+struct snapshot_dialect {
+    /* NULL for the dialect that takes whatever no other has claimed. */
+    bool (*wrote)(const struct strings *types);
 
-/* Whether a top-level module of this name comes with Julia. */
-bool julia_ships_module(struct text name);
+    /* Replaces each node's class, which is at first an index into `types`, by a real class. */
+    void (*classify)(struct snapshot *snapshot, const struct strings *types);
 
-void v8_classify(struct snapshot *snapshot, const struct strings *types);
-void v8_find_variables(struct snapshot *snapshot);
+    /* Comes after classify. */
+    void (*find_variables)(struct snapshot *snapshot);
+};
 
 uint32_t name_if_used(const struct snapshot *snapshot, const char *name);
 
@@ -31,8 +30,11 @@ uint32_t name_if_used(const struct snapshot *snapshot, const char *name);
  */
 uint32_t name_for_group(struct snapshot *snapshot, struct text text);
 
-/* Into an order that depends on names alone, so that two snapshots settle a tie the same way. */
-void sort_variables(struct snapshot *snapshot);
+/*
+ * Sorts by name alone, so that two snapshots settle a tie the same way. Names that start with
+ * last_prefix, unless that is NULL, come after the others.
+ */
+void sort_variables(struct snapshot *snapshot, const char *last_prefix);
 
 /*
  * Where the node's edge with that label leads. NODE_NONE if there is none among its first few,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "parsers/runtimes.h"
 #include "parsers/snapshot/dialect.h"
 
 void draft_init(struct draft *draft, struct error *err)
@@ -192,6 +193,19 @@ static bool resolve_indexes(struct draft *draft)
     return true;
 }
 
+static const struct runtime *writer_of(const struct strings *types)
+{
+    const struct runtime *otherwise = NULL;
+    for (const struct runtime *const *each = runtimes_all(); *each; each++) {
+        const struct snapshot_dialect *dialect = (*each)->snapshots;
+        if (dialect && !dialect->wrote)
+            otherwise = *each;
+        else if (dialect && dialect->wrote(types))
+            return *each;
+    }
+    return otherwise;
+}
+
 bool draft_publish(struct draft *draft, struct sink *out)
 {
     struct snapshot *snapshot = draft->snapshot;
@@ -202,16 +216,10 @@ bool draft_publish(struct draft *draft, struct sink *out)
         return false;
 
     const struct strings *types = &draft->header.nodes.types;
-    bool is_julia = julia_wrote(types);
-    if (is_julia) {
-        julia_classify(snapshot, types);
-        julia_find_variables(snapshot);
-    } else {
-        v8_classify(snapshot, types);
-        v8_find_variables(snapshot);
-    }
     struct run *run = sink_run(out);
-    run->runtime = is_julia ? RUNTIME_JULIA : RUNTIME_V8;
+    run->runtime = writer_of(types);
+    run->runtime->snapshots->classify(snapshot, types);
+    run->runtime->snapshots->find_variables(snapshot);
     run->generation_count = 0;
     run->snapshot = snapshot;
     draft->snapshot = NULL;

@@ -200,7 +200,6 @@ static bool recognises(struct text head)
 const struct format heap_snapshot_format = {
     .name = "heap-snapshot",
     .summary = "a .heapsnapshot from Julia, Node or Chrome",
-    .runtime = RUNTIME_JULIA,
     .state_size = sizeof(struct reading),
     .recognises = recognises,
     .read = read_snapshot,

@@ -34,7 +34,7 @@ static void mark_machinery(struct snapshot *snapshot, uint32_t node)
     snapshot->node_classes[node] = snapshot_add_class(snapshot, twin);
 }
 
-void v8_classify(struct snapshot *snapshot, const struct strings *types)
+static void classify(struct snapshot *snapshot, const struct strings *types)
 {
     struct intern known = {0}; /* numbered as the classes are */
     for (uint32_t node = 0; node < snapshot->node_count; node++) {
@@ -69,7 +69,7 @@ static bool *find_top_scopes(const struct snapshot *snapshot)
     return is_scope;
 }
 
-void v8_find_variables(struct snapshot *snapshot)
+static void find_variables(struct snapshot *snapshot)
 {
     bool *is_scope = find_top_scopes(snapshot);
     for (uint32_t node = 0; node < snapshot->node_count; node++) {
@@ -87,5 +87,7 @@ void v8_find_variables(struct snapshot *snapshot)
         }
     }
     free(is_scope);
-    sort_variables(snapshot);
+    sort_variables(snapshot, NULL);
 }
+
+const struct snapshot_dialect v8_dialect = {.classify = classify, .find_variables = find_variables};

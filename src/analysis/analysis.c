@@ -197,8 +197,7 @@ static bool may_lack_rows(struct analysis *analysis, int generation)
 /* The heap is read only after collections, and may have been larger between them. */
 static bool misses_peak(const struct run *run, struct metric metric)
 {
-    return metric_same(metric, metric_max(Q_HEAP)) &&
-           runtime_info(run->runtime)->heap != HEAP_RESERVED;
+    return metric_same(metric, metric_max(Q_HEAP)) && run->runtime->heap != HEAP_RESERVED;
 }
 
 static struct value from_records(struct analysis *analysis, struct metric metric)
@@ -394,12 +393,11 @@ bool analysis_wall_is_span(const struct analysis *analysis)
 bool is_resident_peak(const struct run *run, struct metric metric)
 {
     return metric_same(metric, metric_max(Q_RSS)) ||
-           (metric_same(metric, metric_max(Q_HEAP)) &&
-            runtime_info(run->runtime)->heap == HEAP_RESIDENT);
+           (metric_same(metric, metric_max(Q_HEAP)) && run->runtime->heap == HEAP_RESIDENT);
 }
 
 bool is_partial_by_loss(const struct run *run, struct metric metric)
 {
-    return run->has_loss || (run->sampled && !runtime_info(run->runtime)->sampling) ||
+    return run->has_loss || (run->sampled && !run->runtime->sampling) ||
            is_resident_peak(run, metric);
 }

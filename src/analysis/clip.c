@@ -71,7 +71,7 @@ static bool check_axis(const struct run *run, const struct bound *bound, struct 
         return true;
     if (run->records.count == 0)
         return fail(err, "%s: %s needs a record of each collection, but this run has none; %s",
-                    run->source, bound->option, runtime_info(run->runtime)->timeline_hint);
+                    run->source, bound->option, run->runtime->timeline_hint);
     if (bound->kind != BOUND_NUMBER && !run_has_time_axis(run))
         return fail(err, "%s: %s %s is a time, but %s; give a collection's number, from 1 to %zu",
                     run->source, bound->option, bound->text,

@@ -40,15 +40,14 @@ static bool check_poolable(const struct run_list *runs, struct error *err)
             return fail(err,
                         "cannot pool a %s run (%s) with a %s run (%s); choose runs of one runtime "
                         "with --run, --pid or --label",
-                        runtime_info(first->runtime)->title, first->source,
-                        runtime_info(run->runtime)->title, run->source);
+                        first->runtime->title, first->source, run->runtime->title, run->source);
     }
-    return !runtime_info(first->runtime)->runs_are_apps || check_one_app(runs, err);
+    return !first->runtime->runs_are_apps || check_one_app(runs, err);
 }
 
 static void merge_label(struct run *pool, const struct run *run)
 {
-    if (runtime_info(pool->runtime)->runs_are_apps) {
+    if (pool->runtime->runs_are_apps) {
         if (run->label && (!pool->label || strlen(run->label) > strlen(pool->label)))
             run_set_label(pool, text_of(run->label));
     } else if (pool->label && (!run->label || strcmp(pool->label, run->label) != 0)) {

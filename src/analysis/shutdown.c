@@ -2,7 +2,7 @@
 
 static bool logs_shutdown(const struct run *run)
 {
-    return !run->without_exit && !run->cut_off && runtime_info(run->runtime)->exit_collections > 0;
+    return !run->without_exit && !run->cut_off && run->runtime->exit_collections > 0;
 }
 
 bool shutdowns_mingle(const struct run *run)
@@ -15,7 +15,7 @@ size_t shutdown_first_row(const struct run *run)
     size_t row = run->records.count;
     if (!logs_shutdown(run) || shutdowns_mingle(run))
         return row;
-    for (int left = runtime_info(run->runtime)->exit_collections;
+    for (int left = run->runtime->exit_collections;
          left > 0 && row > 0 && run_row_is_major(run, row - 1); left--)
         row--;
     return row;

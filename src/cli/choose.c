@@ -22,9 +22,8 @@ static bool allows_label(const struct strings *labels, const struct run *run)
 {
     bool found = labels->count == 0;
     for (size_t i = 0; run->label && i < labels->count; i++) {
-        found |=
-            strstr(run->label, labels->items[i]) ||
-            (runtime_info(run->runtime)->runs_are_apps && same_app(run->label, labels->items[i]));
+        found |= strstr(run->label, labels->items[i]) ||
+                 (run->runtime->runs_are_apps && same_app(run->label, labels->items[i]));
     }
     return found;
 }

@@ -1,10 +1,12 @@
 #include <unistd.h>
 
 #include "analysis/budget/budget_diff.h"
+#include "base/mem.h"
 #include "cli/browse.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/output.h"
+#include "cli/rounds.h"
 #include "cli/sides.h"
 
 static int compare_sides(struct options *options, struct browsing *browsing,
@@ -13,8 +15,10 @@ static int compare_sides(struct options *options, struct browsing *browsing,
     const struct loader *loader = browsing->loader;
     struct run_list all = {0};
     struct strings warnings = {0};
+    chosen_warnings(&sides->whole, &loader->dataset, &warnings);
     for (size_t side = 0; side < sides->count; side++) {
-        chosen_warnings(&sides->chosen[side], &loader->dataset, &warnings);
+        if (sides->chosen)
+            chosen_warnings(&sides->chosen[side], &loader->dataset, &warnings);
         for (size_t i = 0; i < sides->items[side].runs.count; i++)
             run_list_push(&all, sides->items[side].runs.items[i]);
     }
@@ -42,14 +46,21 @@ static int compare_sides(struct options *options, struct browsing *browsing,
 int command_diff(struct options *options)
 {
     struct error err = {""};
-    if (!sides_check(options, &err))
+    if (!sides_check(options, &err) ||
+        (options->save_path && !output_spares(options, options->save_path, &err)))
         return give_up(&err);
     struct loader loader;
     struct sides sides = {0};
     loader_init(&loader, options);
     struct browsing browsing;
     browsing_begin(&browsing, &loader);
-    sides_read(&sides, &loader);
+    bool has_failure = false;
+    if (!options->runs_commands)
+        sides_read(&sides, &loader);
+    else if (rounds_run(&loader, &has_failure, &err))
+        sides_of_recording(&sides, &loader);
+    else
+        strings_push(&loader.errors, mem_string(err.message));
     int status = STATUS_FINE;
     if (loader.errors.count || loader.reader.stopped)
         browsing_cancel(&browsing);
@@ -58,5 +69,5 @@ int command_diff(struct options *options)
                                      : compare_sides(options, &browsing, &sides);
     sides_free(&sides);
     loader_free(&loader);
-    return status;
+    return has_failure ? STATUS_TROUBLE : status;
 }

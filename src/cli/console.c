@@ -71,11 +71,16 @@ struct look console_look(const struct options *options, int fd)
     return look;
 }
 
+bool console_can_redraw(int fd)
+{
+    return isatty(fd) && !terminal_is_dumb();
+}
+
 bool console_wants_browser(const struct options *options)
 {
     return options->command & (COMMAND_VIEW | COMMAND_DIFF) && options->request == REQUEST_RUN &&
-           !options->format && options->budgets.count == 0 && !*variable("CI") &&
-           !terminal_is_dumb() && isatty(STDOUT_FILENO);
+           !options->runs_commands && !options->format && options->budgets.count == 0 &&
+           !*variable("CI") && console_can_redraw(STDOUT_FILENO);
 }
 
 void complain(const char *message)
@@ -90,6 +95,17 @@ void complain(const char *message)
     }
     fputs(buf_string(&out), stderr);
     buf_free(&out);
+}
+
+void complain_printf(const char *format, ...)
+{
+    struct buf message = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&message, format, args);
+    va_end(args);
+    complain(buf_string(&message));
+    buf_free(&message);
 }
 
 void complain_of_each(const struct strings *messages)

@@ -12,11 +12,15 @@ void console_init(const struct options *options);
 /* For text that goes to fd; -1 for a file. */
 struct look console_look(const struct options *options, int fd);
 
+/* Whether a line that is written there can be overwritten. */
+bool console_can_redraw(int fd);
+
 /* Whether a person is there and has asked for nothing that only the report gives. */
 bool console_wants_browser(const struct options *options);
 
 /* "gcplot: message" on stderr, with nothing in it that a terminal would act on. */
 void complain(const char *message);
+PRINTF_LIKE(1) void complain_printf(const char *format, ...);
 void complain_of_each(const struct strings *messages);
 
 /* Complains, and returns STATUS_TROUBLE. */

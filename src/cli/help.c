@@ -2,11 +2,13 @@
 
 #include "analysis/analysis.h"
 #include "cli/option_table.h"
+#include "parsers/runtimes.h"
 
 #define USAGE                                                                                      \
     "usage: gcplot [OPTIONS] [FILE...]             browse; off a terminal, report\n"               \
     "       gcplot report [OPTIONS] [FILE...]      report\n"                                       \
     "       gcplot diff [OPTIONS] BASE NEW         compare; or BASE... --vs NEW...\n"              \
+    "       gcplot diff --commands 'A' 'B'...      run them in turns, and compare\n"               \
     "       gcplot record [OPTIONS] -- COMMAND...  run it, then report\n"
 
 void help_short(struct buf *out)
@@ -16,17 +18,18 @@ void help_short(struct buf *out)
 
 void help_full(struct buf *out)
 {
-    buf_puts(out,
-             "gcplot shows what the garbage collector of CPython, GHC, Android or Julia does.\n"
-             "\n"
-             "Examples\n"
-             "  gcplot record -- python app.py        record a program, and see what to try\n"
-             "  gcplot stats.txt                      browse any GC log, packed or not\n"
-             "  adb logcat | gcplot                   watch live\n"
-             "  gcplot diff before.stats after.stats  did it help?\n"
-             "  gcplot stats.txt --fail-if 'pause.max > 10ms'\n"
-             "  gcplot stats.txt -o report.html\n"
-             "\n" USAGE);
+    buf_puts(out, "gcplot shows what a garbage collector does: ");
+    for (const struct runtime *const *each = runtimes_all(); *each != &custom_runtime; each++)
+        buf_printf(out, "%s%s", each == runtimes_all() ? "" : ", ", (*each)->title);
+    buf_puts(out, ".\n\n"
+                  "Examples\n"
+                  "  gcplot record -- python app.py        record a program, and see what to try\n"
+                  "  gcplot stats.txt                      browse any GC log, packed or not\n"
+                  "  adb logcat | gcplot                   watch live\n"
+                  "  gcplot diff before.stats after.stats  did it help?\n"
+                  "  gcplot stats.txt --fail-if 'pause.max > 10ms'\n"
+                  "  gcplot stats.txt -o report.html\n"
+                  "\n" USAGE);
     for (const struct option *option = option_table(); option->name; option++) {
         if (option->heading)
             buf_printf(out, "\n%s\n", option->heading);
@@ -43,8 +46,16 @@ void help_full(struct buf *out)
 
 void help_formats(struct buf *out)
 {
-    for (const struct format *const *format = formats_all(); *format; format++)
-        buf_printf(out, "%-18s %s\n", (*format)->name, (*format)->summary);
+    for (size_t i = 0; format_at(i); i++)
+        buf_printf(out, "%-18s %s\n", format_at(i)->name, format_at(i)->summary);
+}
+
+void help_runtimes(struct buf *out, const char *separator)
+{
+    for (const struct runtime *const *each = runtimes_all(); *each; each++) {
+        buf_separate(out, separator);
+        buf_puts(out, (*each)->name);
+    }
 }
 
 void help_metrics(struct buf *out, const struct run_list *runs)

@@ -58,7 +58,7 @@ void loader_init(struct loader *loader, const struct options *options)
                    .only = options->input_format,
                    .marks = &options->marks,
                    .strict = options->strict,
-                   .keeps_arguments = options->record.keeps_arguments,
+                   .keeps_arguments = options->keeps_arguments,
                    .monitor = {.wait = wait_quietly, .context = loader}},
         .next_progress_ns = monotonic_ns() + PROGRESS_AFTER_NS,
     };

@@ -13,8 +13,12 @@ static int describe_self(const struct options *options)
         help_full(&out);
     else if (options->request == REQUEST_FORMATS)
         help_formats(&out);
+    else if (options->request == REQUEST_RUNTIMES)
+        help_runtimes(&out, "\n");
     else
-        buf_puts(&out, "gcplot " GCPLOT_VERSION "\n");
+        buf_puts(&out, "gcplot " GCPLOT_VERSION);
+    if (!text_ends(buf_text(&out), "\n"))
+        buf_putc(&out, '\n');
     int status = output_bytes(&(struct options){0}, STDOUT_FILENO, buf_text(&out));
     buf_free(&out);
     return status;
@@ -43,7 +47,7 @@ static int run(struct options *options)
         return describe_self(options);
     if (options->command == COMMAND_RECORD)
         return command_record(options);
-    if (options->input_count == 0 && isatty(STDIN_FILENO))
+    if (options->input_count == 0 && !options->runs_commands && isatty(STDIN_FILENO))
         return show_usage();
     if (!output_spares_inputs(options, &err))
         return give_up(&err);

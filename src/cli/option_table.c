@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/mem.h"
+#include "cli/help.h"
+#include "parsers/runtimes.h"
 
 enum { WIDTH_MIN = 20, WIDTH_MAX = 1000 };
 
@@ -133,10 +135,14 @@ static bool set_pattern(struct options *options, const char *value, struct error
 
 static bool set_runtime(struct options *options, const char *value, struct error *err)
 {
-    struct text name = text_of(strcmp(value, "python") == 0 ? "cpython" : value);
-    options->record.has_runtime = true;
-    return runtime_find(name, &options->record.runtime) ||
-           fail(err, "expected cpython|ghc|art|julia|v8|custom, found %s", excerpt(name).text);
+    options->runtime = runtime_find(text_of(value));
+    if (options->runtime)
+        return true;
+    struct buf names = {0};
+    help_runtimes(&names, "|");
+    fail(err, "expected %s, found %s", buf_string(&names), excerpt(text_of(value)).text);
+    buf_free(&names);
+    return false;
 }
 
 static bool add_mark(struct options *options, const char *value, struct error *err)
@@ -166,25 +172,39 @@ static bool set_top(struct options *options, const char *value, struct error *er
 
 static bool set_save(struct options *options, const char *value, struct error *err)
 {
-    return keep(&options->record.save_path, value, err);
+    return keep(&options->save_path, value, err);
 }
 
 static bool set_name(struct options *options, const char *value, struct error *err)
 {
-    return keep(&options->record.name, value, err);
+    return keep(&options->name, value, err);
 }
 
 static bool set_repeat(struct options *options, const char *value, struct error *err)
 {
     uint64_t repeat = 0;
     bool ok = read_number(value, 1, RUNS_MAX, &repeat, err);
-    options->record.repeat = (size_t)repeat;
+    options->repeat = (size_t)repeat;
     return ok;
+}
+
+static bool add_setting(struct options *options, const char *value, struct error *err)
+{
+    buf_separate(&options->setting, " ");
+    buf_add(&options->setting, text_trim(text_of(value)));
+    return *value || fail(err, "its value is empty");
 }
 
 static bool set_threshold(struct options *options, const char *value, struct error *err)
 {
-    return keep(&options->record.gc_threshold, value, err);
+    buf_separate(&options->setting, " ");
+    buf_printf(&options->setting, "threshold=%s", value);
+    return *value || fail(err, "its value is empty");
+}
+
+static void run_commands(struct options *options)
+{
+    options->runs_commands = true;
 }
 
 static void merge_runs(struct options *options)
@@ -209,7 +229,7 @@ static void start_side(struct options *options)
 
 static void skip_object_counts(struct options *options)
 {
-    options->record.without_object_counts = true;
+    options->without_object_counts = true;
 }
 
 static void ignore_failure(struct options *options)
@@ -219,12 +239,17 @@ static void ignore_failure(struct options *options)
 
 static void keep_arguments(struct options *options)
 {
-    options->record.keeps_arguments = true;
+    options->keeps_arguments = true;
 }
 
 static void list_formats(struct options *options)
 {
     options->request = REQUEST_FORMATS;
+}
+
+static void list_runtimes(struct options *options)
+{
+    options->request = REQUEST_RUNTIMES;
 }
 
 static void list_metrics(struct options *options)
@@ -242,6 +267,7 @@ static void show_version(struct options *options)
     options->request = REQUEST_VERSION;
 }
 
+#define RUNS_COMMANDS (COMMAND_RECORD | COMMAND_DIFF)
 #define READS_FILES (COMMAND_VIEW | COMMAND_REPORT | COMMAND_DIFF)
 
 /* clang-format off */
@@ -297,19 +323,24 @@ static const struct option table[] = {
      .help = "this many groups (default 20; 0 for all)"},
 
     {.heading = "Recording",
-     .name = "save", .letter = 's', .value = "FILE", .set = set_save, .commands = COMMAND_RECORD,
-     .help = "where the statistics go (default gcplot.stats)"},
+     .name = "save", .letter = 's', .value = "FILE", .set = set_save, .commands = RUNS_COMMANDS,
+     .help = "where the runs go (for record, by default gcplot.stats)"},
+    {.name = "commands", .turn_on = run_commands, .commands = COMMAND_DIFF,
+     .help = "diff: BASE and NEW are commands, to run in turns"},
     {.name = "name", .value = "TEXT", .set = set_name, .commands = COMMAND_RECORD,
      .help = "label the runs"},
-    {.name = "repeat", .value = "N", .set = set_repeat, .commands = COMMAND_RECORD,
-     .help = "run the command N times, as repeats for diff"},
+    {.name = "repeat", .value = "N", .set = set_repeat, .commands = COMMAND_RECORD | COMMAND_DIFF,
+     .help = "run each command N times (for diff, by default 6)"},
+    {.name = "with", .value = "SETTING", .set = add_setting, .commands = COMMAND_RECORD,
+     .help = "try a setting, such as freeze or -A64m, without an edit"},
     {.name = "gc-threshold", .value = "N[,N,N]", .set = set_threshold, .commands = COMMAND_RECORD,
-     .help = "Python: try gc.set_threshold without an edit"},
+     .help = "the same as --with threshold=N"},
     {.name = "no-object-counts", .turn_on = skip_object_counts, .commands = COMMAND_RECORD,
      .help = "Python: cost less by not counting objects"},
 
     {.heading = "Information",
      .name = "list-formats", .turn_on = list_formats, .help = "what gcplot reads"},
+    {.name = "list-runtimes", .turn_on = list_runtimes, .help = "the names for --runtime"},
     {.name = "list-metrics", .turn_on = list_metrics, .commands = COMMAND_VIEW | COMMAND_REPORT,
      .help = "the metrics that these files offer"},
     {.name = "help", .letter = 'h', .turn_on = show_help, .help = "this text"},

@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "cli/option_table.h"
 #include "parsers/custom/pattern.h"
+#include "parsers/runtimes.h"
 
 static const struct {
     const char *name;
@@ -134,12 +135,15 @@ static bool settle_format(struct options *options, struct error *err)
 static bool settle_pattern(struct options *options, struct error *err)
 {
     if (!options->pattern_text) {
-        return !options->record.has_runtime || options->command == COMMAND_RECORD ||
-               fail(err, "--runtime goes with --pattern or record; other inputs say which it is");
+        return !options->runtime || options_run_something(options) ||
+               fail(err, "--runtime goes with --pattern or a command to run; other inputs say "
+                         "which it is");
     }
     if (options->input_format)
         return fail(err, "--pattern is a format of its own; leave out --input");
-    options->pattern = pattern_compile(options->pattern_text, options->record.runtime, err);
+    const struct runtime *runtime = options->runtime;
+    options->pattern =
+        pattern_compile(options->pattern_text, runtime ? runtime : &custom_runtime, err);
     options->input_format = options->pattern;
     return options->pattern != NULL;
 }
@@ -149,11 +153,10 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     *options = (struct options){
         .command = COMMAND_VIEW,
         .heap = {.group_by = "base", .top = 20},
-        .record = {.save_path = "gcplot.stats"},
     };
     int command_index = find_command(argc, argv, &options->command);
     bool only_operands = false;
-    for (int i = 1; i < argc && !options->record.command; i++) {
+    for (int i = 1; i < argc && !options->words; i++) {
         if (i == command_index)
             continue;
         if (!only_operands && strcmp(argv[i], "--") == 0) {
@@ -162,7 +165,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
             if (!take_option(options, argv, &i, err))
                 return false;
         } else if (options->command == COMMAND_RECORD) {
-            options->record.command = &argv[i];
+            options->words = &argv[i];
         } else {
             add_input(options, argv[i]);
         }
@@ -176,6 +179,7 @@ void options_free(struct options *options)
     free(options->run_numbers.items);
     free(options->pids.items);
     pattern_destroy(options->pattern);
+    buf_free(&options->setting);
     strings_free(&options->marks);
     strings_free(&options->labels);
     budgets_free(&options->budgets);

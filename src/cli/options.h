@@ -4,7 +4,6 @@
 
 #include "parsers/format.h"
 #include "report/report.h"
-#include "runner/runner.h"
 
 enum command {
     COMMAND_VIEW = 1, /* none was named: the browser or the report */
@@ -13,7 +12,14 @@ enum command {
     COMMAND_RECORD = 8,
 };
 
-enum request { REQUEST_RUN, REQUEST_HELP, REQUEST_VERSION, REQUEST_FORMATS, REQUEST_METRICS };
+enum request {
+    REQUEST_RUN,
+    REQUEST_HELP,
+    REQUEST_VERSION,
+    REQUEST_FORMATS,
+    REQUEST_RUNTIMES,
+    REQUEST_METRICS
+};
 enum choice { CHOICE_AUTO, CHOICE_ALWAYS, CHOICE_NEVER };
 
 struct input {
@@ -60,13 +66,26 @@ struct options {
     bool has_charset;
     enum charset charset;
 
-    struct record_options
-        record; /* its runtime is also that of --pattern, and keeps_arguments is for inputs too */
+    /* Running. */
+    char *const *words;            /* of the command, NULL-terminated; or NULL */
+    const struct runtime *runtime; /* of the command or of --pattern; or NULL */
+    bool keeps_arguments;          /* in the labels of inputs too */
+    const char *save_path;         /* or NULL */
+    const char *name;              /* or NULL */
+    size_t repeat;                 /* or 0 */
+    struct buf setting;
+    bool without_object_counts;
+    bool runs_commands; /* the inputs of diff are command lines */
 };
 
 static inline bool options_pick_runs(const struct options *options)
 {
     return options->run_numbers.count || options->pids.count || options->labels.count;
+}
+
+static inline bool options_run_something(const struct options *options)
+{
+    return options->command == COMMAND_RECORD || options->runs_commands;
 }
 
 /* Free the options whether or not this succeeds. */

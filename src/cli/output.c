@@ -121,8 +121,8 @@ int output_report(const struct options *options, int fd, const struct run_list *
         .budgets = &options->budgets,
         .heap = options->heap,
         .look = look_for(options, format, fd),
-        .ends_with_verdict = options->record.command && format == output_formats() &&
-                             !file_path(options) && isatty(fd),
+        .ends_with_verdict =
+            options->words && format == output_formats() && !file_path(options) && isatty(fd),
     };
     int status = STATUS_TROUBLE;
     if (check_has_records(format, runs)) {

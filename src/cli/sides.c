@@ -9,6 +9,9 @@
 #include "base/utf8.h"
 #include "cli/output.h"
 
+static const char needs_two_sides[] = "diff needs two files or two folders, or else files on both "
+                                      "sides of each --vs, as in: gcplot diff a1 a2 --vs b1 b2";
+
 /* The files found in folders, by their names up to the last dot. */
 struct folder_files {
     struct intern with_runs;
@@ -21,10 +24,16 @@ bool sides_check(const struct options *options, struct error *err)
     size_t filled = 0;
     for (size_t i = 0; i < options->input_count; i++)
         filled += i == 0 || options->inputs[i].side != options->inputs[i - 1].side;
-    if (options->vs_count ? filled == options->vs_count + 1 : options->input_count == 2)
+    if (options->runs_commands)
+        return (options->input_count >= 2 && !options->vs_count) ||
+               fail(err, "--commands needs two commands or more, each in quotes, as in: "
+                         "gcplot diff --commands 'python old.py' 'python new.py'");
+    if (options->repeat || options->save_path)
+        return fail(err, "in diff, --repeat and --save go with --commands");
+    size_t count = options->input_count;
+    if (options->vs_count ? filled == options->vs_count + 1 : count == 1 || count == 2)
         return true;
-    return fail(err, "diff needs two files or two folders, or else files on both sides of each "
-                     "--vs, as in: gcplot diff a1 a2 --vs b1 b2");
+    return fail(err, "%s", needs_two_sides);
 }
 
 static bool is_folder(const char *path)
@@ -173,9 +182,61 @@ static void read_side(struct sides *sides, struct loader *loader, const struct i
     };
 }
 
+static char *name_of_execution(const struct execution *execution, bool commands_differ)
+{
+    const char *command = execution->command ? execution->command : "";
+    if (!commands_differ)
+        return mem_string(execution->setting ? execution->setting : "defaults");
+    return execution->setting ? string_printf("%s with %s", command, execution->setting)
+                              : mem_string(command);
+}
+
+static bool do_commands_differ(const struct run_list *runs)
+{
+    const char *first = runs->items[0]->execution.command;
+    for (size_t i = 0; i < runs->count; i++) {
+        const char *command = runs->items[i]->execution.command;
+        if (first && command && strcmp(first, command) != 0)
+            return true;
+    }
+    return false;
+}
+
+void sides_of_recording(struct sides *sides, struct loader *loader)
+{
+    struct error err = {""};
+    struct intern names = {0};
+    const struct run_list *runs = &sides->whole.runs;
+    if (choose_runs(&sides->whole, loader->options, &loader->dataset, 0, loader->dataset.runs.count,
+                    &err))
+        sides->items = mem_zeroed(runs->count, sizeof *sides->items);
+    bool commands_differ = sides->items && do_commands_differ(runs);
+    for (size_t i = 0; sides->items && i < runs->count; i++) {
+        char *name = name_of_execution(&runs->items[i]->execution, commands_differ);
+        size_t side = intern_add(&names, text_of(name));
+        if (side == sides->count) {
+            strings_push(&sides->names, name);
+            sides->items[sides->count++].name = name;
+        } else {
+            free(name);
+        }
+        run_list_push(&sides->items[side].runs, runs->items[i]);
+    }
+    intern_free(&names);
+    if (sides->count < 2)
+        strings_push(&loader->errors, mem_string(failed(&err) ? err.message : needs_two_sides));
+}
+
 void sides_read(struct sides *sides, struct loader *loader)
 {
     const struct options *options = loader->options;
+    if (options->input_count == 1) {
+        if (is_folder(options->inputs[0].path))
+            strings_push(&loader->errors, mem_string(needs_two_sides));
+        else if (loader_read(loader, options->inputs[0].path, false))
+            sides_of_recording(sides, loader);
+        return;
+    }
     struct folder_files files = {0};
     sides->items = mem_zeroed(options->input_count, sizeof *sides->items);
     sides->chosen = mem_zeroed(options->input_count, sizeof *sides->chosen);
@@ -193,8 +254,13 @@ void sides_read(struct sides *sides, struct loader *loader)
 
 void sides_free(struct sides *sides)
 {
-    for (size_t i = 0; i < sides->count; i++)
-        chosen_free(&sides->chosen[i]);
+    for (size_t i = 0; i < sides->count; i++) {
+        if (sides->chosen)
+            chosen_free(&sides->chosen[i]);
+        else
+            run_list_free(&sides->items[i].runs);
+    }
+    chosen_free(&sides->whole);
     free(sides->items);
     free(sides->chosen);
     strings_free(&sides->names);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 
 #include "base/mem.h"
 
@@ -12,6 +13,27 @@ struct execution execution_unknown(void)
                               .wall_s = NAN,
                               .cpu_s = NAN,
                               .peak_rss_bytes = NAN};
+}
+
+struct execution execution_copy(const struct execution *original)
+{
+    struct execution copy = *original;
+    copy.command = original->command ? mem_string(original->command) : NULL;
+    copy.setting = original->setting ? mem_string(original->setting) : NULL;
+    return copy;
+}
+
+void execution_free(struct execution *execution)
+{
+    free(execution->command);
+    free(execution->setting);
+    execution->command = execution->setting = NULL;
+}
+
+const char *stop_reason_name(enum stop_reason reason)
+{
+    static const char *const names[STOP_REASON_COUNT] = {NULL, "time", "memory"};
+    return names[reason];
 }
 
 struct label format_status(int status)

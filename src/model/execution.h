@@ -6,11 +6,19 @@
 
 enum { STATUS_UNKNOWN = -1, STATUS_SIGNALLED = 128 };
 
+/* Why gcplot ended a command that had not ended by itself. */
+enum stop_reason { STOP_NONE, STOP_TIME, STOP_MEMORY, STOP_REASON_COUNT };
+
 struct execution {
     size_t number;        /* from 0, across all inputs */
     int status;           /* as a shell gives it, or STATUS_UNKNOWN */
     bool ignores_failure; /* the user has said that a status other than 0 is no failure */
     int64_t started_ns;   /* since 1970 in UTC, or TIME_NONE */
+    enum stop_reason stopped_by;
+
+    /* Known only of a recording, and else NULL. Each copy owns its strings. */
+    char *command; /* less whatever might be a secret */
+    char *setting; /* in the runtime's own spelling; NULL for the defaults */
 
     /* What the kernel measured of all its processes together. NaN unless it was recorded. */
     double wall_s;
@@ -22,9 +30,15 @@ struct execution {
 /* An execution of which nothing is known. */
 struct execution execution_unknown(void);
 
+struct execution execution_copy(const struct execution *original);
+void execution_free(struct execution *execution);
+
+/* "time" or "memory"; NULL for STOP_NONE. */
+const char *stop_reason_name(enum stop_reason reason);
+
 static inline bool execution_failed(const struct execution *execution)
 {
-    return execution->status > 0 && !execution->ignores_failure;
+    return execution->stopped_by || (execution->status > 0 && !execution->ignores_failure);
 }
 
 /* "status 1", or "status 137 (SIGKILL)". */

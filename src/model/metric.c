@@ -10,6 +10,8 @@ static const char *const statistic_names[STATISTIC_COUNT] = {
     [STAT_P90] = "p90", [STAT_P99] = "p99",     [STAT_P999] = "p999",
 };
 
+static const char *const kind_names[KIND_COUNT] = {"young", "mixed", "full", "concurrent"};
+
 bool metric_is_valid(struct metric metric)
 {
     if (!quantity_has_statistics(metric.quantity)) {
@@ -66,12 +68,27 @@ bool metric_next(struct metric *metric, int generation_count)
     return false;
 }
 
+enum generation_kind generation_kind(int generation, enum naming naming, int generation_count)
+{
+    if (naming == NAMING_NUMBERED) {
+        if (generation == generation_count - 1 || generation_count == 0)
+            return KIND_MAJOR;
+        return generation == 0 ? KIND_MINOR : KIND_PARTIAL;
+    }
+    enum generation_kind found = KIND_MINOR;
+    for (enum generation_kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (naming & 1U << kind && generation_of_kind(kind, naming) <= generation)
+            found = kind;
+    }
+    return found;
+}
+
 struct label generation_name(int generation, enum naming naming)
 {
     if (generation == GEN_ALL || generation == GEN_UNKNOWN)
         return label_printf("%s", generation == GEN_ALL ? "all" : "?");
-    if (naming == NAMING_YOUNG_FULL)
-        return label_printf("%s", generation == GEN_YOUNG ? "young" : "full");
+    if (naming != NAMING_NUMBERED)
+        return label_printf("%s", kind_names[generation_kind(generation, naming, 0)]);
     return label_printf("gen%d", generation);
 }
 
@@ -92,10 +109,13 @@ struct label metric_name(struct metric metric, enum naming naming)
 bool generation_parse(struct text name, int *generation, enum naming *naming)
 {
     uint64_t number = 0;
-    if (text_equals(name, "young") || text_equals(name, "full")) {
-        *generation = text_equals(name, "young") ? GEN_YOUNG : GEN_FULL;
-        *naming = NAMING_YOUNG_FULL;
-        return true;
+    enum naming named = *naming == NAMING_NUMBERED ? NAMING_YOUNG_FULL : *naming;
+    for (enum generation_kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (named & 1U << kind && text_equals(name, kind_names[kind])) {
+            *generation = generation_of_kind(kind, named);
+            *naming = named;
+            return true;
+        }
     }
     if (!eat(&name, "gen") || !eat_u64(&name, &number) || name.len || number >= GENERATIONS_MAX)
         return false;

@@ -13,7 +13,33 @@ enum {
     GEN_UNKNOWN = GENERATIONS_MAX, /* of a collection: it counts under GEN_ALL alone */
 };
 
-enum naming { NAMING_NUMBERED, NAMING_YOUNG_FULL };
+/* What a generation's collections cover. */
+enum generation_kind {
+    KIND_MINOR,      /* only the newest objects */
+    KIND_PARTIAL,    /* some older ones too */
+    KIND_MAJOR,      /* the whole heap */
+    KIND_CONCURRENT, /* the whole heap, mostly while the program runs */
+    KIND_COUNT,
+};
+
+/*
+ * Generations are either numbered, or named after their kinds: young, mixed, full and concurrent.
+ * A naming has a bit for each kind that a runtime has, and its generations come in that order.
+ */
+enum naming {
+    NAMING_NUMBERED = 0,
+    NAMING_YOUNG_FULL = 1 << KIND_MINOR | 1 << KIND_MAJOR,
+    NAMING_EVERY_KIND = (1 << KIND_COUNT) - 1,
+};
+
+/* Of numbered generations the last is major, and the first minor. */
+enum generation_kind generation_kind(int generation, enum naming naming, int generation_count);
+
+/* The generation that a naming has for the kind, if it has one. */
+static inline int generation_of_kind(enum generation_kind kind, enum naming naming)
+{
+    return __builtin_popcount(naming & ((1U << kind) - 1));
+}
 
 enum statistic {
     STAT_NONE,
@@ -88,7 +114,10 @@ struct label generation_name(int generation, enum naming naming);
 const char *statistic_name(enum statistic statistic);
 struct label metric_name(struct metric metric, enum naming naming);
 
-/* "gen2", "young" or "full"; sets *naming to the scheme that the name belongs to. */
+/*
+ * "gen2", or a name that *naming has; if that is NAMING_NUMBERED, "young" or "full". Sets *naming
+ * to the one that the name was found in.
+ */
 bool generation_parse(struct text name, int *generation, enum naming *naming);
 
 /* Sets *naming only if the name has a generation. */

@@ -9,13 +9,13 @@
 
 enum { LABEL_BYTES_MAX = 1000, MARK_BYTES_MAX = 300, WARNING_BYTES_MAX = 2000, WARNINGS_MAX = 32 };
 
-struct run *run_create(enum runtime runtime, const char *source)
+struct run *run_create(const struct runtime *runtime, const char *source)
 {
     struct run *run = mem_zeroed(1, sizeof *run);
     run->source = utf8_printable(text_of(source));
     run->runtime = runtime;
-    run->naming = runtime_info(runtime)->naming;
-    run->generation_count = runtime_info(runtime)->generation_count;
+    run->naming = runtime->naming;
+    run->generation_count = runtime->generation_count;
     run->execution = execution_unknown();
     run->pid = PID_NONE;
     run->begin_ns = TIME_NONE;
@@ -26,7 +26,7 @@ struct run *run_create_like(const struct run *original)
 {
     struct run *run = run_create(original->runtime, original->source);
     run->number = original->number;
-    run->execution = original->execution;
+    run->execution = execution_copy(&original->execution);
     run->label = original->label ? mem_string(original->label) : NULL;
     run->label_is_name = original->label_is_name;
     run->is_system = original->is_system;
@@ -60,6 +60,7 @@ void run_destroy(struct run *run)
 {
     if (!run)
         return;
+    execution_free(&run->execution);
     free(run->source);
     free(run->label);
     strings_free(&run->formats);

@@ -50,7 +50,7 @@ struct run {
     struct strings formats;
     char *label; /* or NULL */
     int64_t pid; /* or PID_NONE */
-    enum runtime runtime;
+    const struct runtime *runtime;
     bool label_is_name;    /* chosen by the user, so diff may pair runs by it */
     bool is_system;        /* one of the operating system's own processes: listed after the rest */
     bool is_stored_report; /* read back from JSON: figures, but no records */
@@ -92,7 +92,7 @@ struct run {
     struct findings stored_findings;
 };
 
-struct run *run_create(enum runtime runtime, const char *source);
+struct run *run_create(const struct runtime *runtime, const char *source);
 
 /* A run with the same identity, generations, clock and warnings, and no data. */
 struct run *run_create_like(const struct run *original);
@@ -162,10 +162,23 @@ int64_t run_origin_ns(const struct run *run);
 /* When its execution began, or else its log, since 1970. TIME_NONE if its clock has no date. */
 int64_t run_started_ns(const struct run *run);
 
-/* Of the oldest generation, or of a run without generations. */
+/* The generation whose collections are major; GEN_ALL in a run without generations. */
+static inline int run_major_generation(const struct run *run)
+{
+    if (run->generation_count == 0 || run->naming == NAMING_NUMBERED)
+        return run->generation_count - 1;
+    return generation_of_kind(KIND_MAJOR, run->naming);
+}
+
+static inline enum generation_kind run_generation_kind(const struct run *run, int generation)
+{
+    return generation_kind(generation, run->naming, run->generation_count);
+}
+
+/* In a run without generations, every collection is. */
 static inline bool run_row_is_major(const struct run *run, size_t row)
 {
-    return run->generation_count == 0 || run->records.generations[row] == run->generation_count - 1;
+    return run->generation_count == 0 || run->records.generations[row] == run_major_generation(run);
 }
 
 #endif

@@ -1,18 +1,11 @@
-/* The runtimes, and the habits of their collectors that every layer may ask about. */
+/*
+ * What every layer may ask about a runtime. Each is described once, in parsers/NAME/runtime.c, and
+ * is known by the address of that description.
+ */
 #ifndef GCPLOT_MODEL_RUNTIME_H
 #define GCPLOT_MODEL_RUNTIME_H
 
 #include "model/metric.h"
-
-enum runtime {
-    RUNTIME_CUSTOM,
-    RUNTIME_CPYTHON,
-    RUNTIME_GHC,
-    RUNTIME_ART,
-    RUNTIME_JULIA,
-    RUNTIME_V8,
-    RUNTIME_COUNT,
-};
 
 /* What the quantity "heap" is a reading of. */
 enum heap_reading {
@@ -21,24 +14,34 @@ enum heap_reading {
     HEAP_RESIDENT, /* the whole process, whose peak need not be near any collection */
 };
 
-struct runtime_info {
+struct command_syntax;
+struct format;
+struct snapshot_dialect;
+
+struct runtime {
     const char *name;  /* in JSON and for --runtime */
+    const char *alias; /* another name for --runtime; or NULL */
     const char *title; /* for people */
-    enum naming naming;
-    int generation_count;    /* that every run has, even if it never collects them */
+
+    enum naming naming;      /* the kinds of its generations, if they have names */
+    int generation_count;    /* how many every run has, even if it never collects some of them */
     int exit_collections;    /* the most major collections that shutting down adds */
     bool runs_are_apps;      /* processes with different labels must never be pooled */
-    double long_pause_s;     /* what its users notice */
+    double long_pause_s;     /* a stop that its users notice */
     enum quantity retention; /* what shows, after a major collection, how much is kept */
     enum heap_reading heap;
+
     const char *sampling;      /* why its log holds only some collections; or NULL */
     const char *timeline_hint; /* how to get one record for each collection */
+    const char *how_to_log;    /* how to get any data without gcplot record; or NULL */
 
     /* Words by which a wait says that its thread wanted to allocate; NULL-terminated, or NULL. */
     const char *const *allocation_waits;
-};
 
-const struct runtime_info *runtime_info(enum runtime runtime);
-bool runtime_find(struct text name, enum runtime *runtime);
+    /* For the parsers. Each may be NULL. */
+    const struct format *const *formats; /* NULL-terminated, in the order of detection */
+    const struct command_syntax *command;
+    const struct snapshot_dialect *snapshots;
+};
 
 #endif

@@ -23,7 +23,7 @@ Depends: {depends}, libarchive13t64 | libarchive13
 Section: devel
 Priority: optional
 Description: garbage collector statistics in the terminal
- Reads what CPython, GHC, Android's runtime and Julia say about their
+ Reads what the runtimes of programming languages say about their
  collectors, and shows it as tables, charts and findings. It also records
  programs, compares runs and holds them to budgets in CI.
 """

@@ -68,7 +68,7 @@ static void put_run(struct json_writer *writer, const struct run *run,
     json_put_string(writer, "source", run->source);
     json_put_number(writer, "status",
                     run->execution.status == STATUS_UNKNOWN ? NAN : (double)run->execution.status);
-    json_put_string(writer, "runtime", runtime_info(run->runtime)->name);
+    json_put_string(writer, "runtime", run->runtime->name);
     json_put_strings(writer, "formats", &run->formats);
     json_put_string(writer, "label", run->label);
     json_put_bool(writer, "label_is_name", run->label_is_name);
@@ -77,8 +77,7 @@ static void put_run(struct json_writer *writer, const struct run *run,
     json_put_number(writer, "started", started_ns == TIME_NONE ? NAN : (double)started_ns / 1e9);
     put_command(writer, &run->execution);
     json_put_bool(writer, "cut_off", run->cut_off);
-    json_put_bool(writer, "has_loss",
-                  run->has_loss || (run->sampled && !runtime_info(run->runtime)->sampling));
+    json_put_bool(writer, "has_loss", run->has_loss || (run->sampled && !run->runtime->sampling));
     json_put_bool(writer, "lacks_sibling", run->lacks_sibling);
     json_put_bool(writer, "wall_is_span",
                   analysis_value(&analysis, metric_plain(Q_WALL)).known &&

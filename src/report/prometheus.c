@@ -84,7 +84,7 @@ static char *labels_of(const struct run *run)
 {
     struct buf labels = {0};
     add_label(&labels, "source", run->source);
-    add_label(&labels, "runtime", runtime_info(run->runtime)->name);
+    add_label(&labels, "runtime", run->runtime->name);
     add_label(&labels, "run", label_printf("%zu", run->number + 1).text);
     if (run->label)
         add_label(&labels, "label", run->label);

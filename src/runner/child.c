@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "base/clock.h"
 #include "base/descriptor.h"
@@ -39,7 +42,7 @@ static const struct {
     {SIGCHLD, ROLE_OWN}, {SIGPIPE, ROLE_OWN},    {SIGXFSZ, ROLE_OWN},
 };
 
-static volatile sig_atomic_t running_pid;
+static volatile sig_atomic_t running_pid; /* negative for the process group of a detached child */
 static volatile sig_atomic_t wake_write_fd;
 static volatile sig_atomic_t stop_request;
 
@@ -93,7 +96,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     }
     bool from_process = info->si_code == SI_USER || info->si_code == SI_QUEUE;
     bool child_has_it = from_process ? info->si_pid == running_pid : role == ROLE_KEY;
-    if (role != ROLE_OWN && running_pid > 0 && !child_has_it)
+    if (role != ROLE_OWN && (running_pid < 0 || (running_pid > 0 && !child_has_it)))
         kill(running_pid, number);
     if (role == ROLE_KEY || role == ROLE_STOP)
         stop_request = number;
@@ -159,24 +162,38 @@ static char **environment_with(char *variable)
     return list;
 }
 
+/* It must not outlive gcplot, since no terminal would be left to end it. */
+static bool detach(void)
+{
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    struct stat input;
+    bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+    return setsid() >= 0 &&
+           (is_file || dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0);
+}
+
 /* Runs in the new process. Returns only if the program could not be started. */
-static void become(const char *path, char *const *arguments, char *const *environment,
-                   int stderr_fd, const struct signals *signals)
+static void become(const char *path, const struct child_plan *plan, char *const *environment,
+                   const struct signals *signals)
 {
     for (size_t i = 0; i < SIGNALS_CAUGHT; i++)
         sigaction(caught[i].number, &signals->previous[i], NULL);
-    if (stderr_fd != NO_FD && dup2(stderr_fd, STDERR_FILENO) < 0)
+    if ((plan->stdout_fd != NO_FD && dup2(plan->stdout_fd, STDOUT_FILENO) < 0) ||
+        (plan->stderr_fd != NO_FD && dup2(plan->stderr_fd, STDERR_FILENO) < 0) ||
+        (plan->is_detached && !detach()))
         return;
     sigprocmask(SIG_SETMASK, &signals->inherited_mask, NULL);
-    execve(path, arguments, environment);
+    execve(path, plan->words, environment);
 }
 
 /*
  * Returns 0 or an errno. Signals wait meanwhile, until there is a pid to pass them to.
  * With posix_spawn, the kernel would count gcplot's own peak memory as the program's.
  */
-static int spawn(pid_t *pid, const char *path, char *const *arguments, char *const *environment,
-                 int stderr_fd, const struct signals *signals)
+static int spawn(pid_t *pid, const char *path, const struct child_plan *plan,
+                 char *const *environment, const struct signals *signals)
 {
     int ends[2];
     if (pipe(ends) != 0)
@@ -189,7 +206,7 @@ static int spawn(pid_t *pid, const char *path, char *const *arguments, char *con
     sigprocmask(SIG_BLOCK, &all, &usual);
     *pid = fork();
     if (*pid == 0) {
-        become(path, arguments, environment, stderr_fd, signals);
+        become(path, plan, environment, signals);
         (void)!write(ends[1], &errno, sizeof errno);
         _exit(STATUS_CANNOT_RUN);
     }
@@ -198,23 +215,22 @@ static int spawn(pid_t *pid, const char *path, char *const *arguments, char *con
     if (read(ends[0], &number, sizeof number) > 0)
         waitpid(*pid, NULL, 0);
     close(ends[0]);
-    running_pid = number ? 0 : *pid;
+    running_pid = number ? 0 : plan->is_detached ? -*pid : *pid;
     sigprocmask(SIG_SETMASK, &usual, NULL);
     return number;
 }
 
-bool child_start(struct child *child, const struct signals *signals, char *const *arguments,
-                 char *variable, int stderr_fd, struct error *err)
+bool child_start(struct child *child, const struct signals *signals, const struct child_plan *plan,
+                 struct error *err)
 {
-    char **environment = environment_with(variable);
+    char **environment = environment_with(plan->variable);
     *child = (struct child){.begin_ns = monotonic_ns(), .end_ns = TIME_NONE};
-    char *path = program_find(arguments[0]);
-    int number =
-        path ? spawn(&child->pid, path, arguments, environment, stderr_fd, signals) : errno;
+    char *path = program_find(plan->words[0]);
+    int number = path ? spawn(&child->pid, path, plan, environment, signals) : errno;
     free(path);
     free(environment);
     if (number)
-        child->status = program_refuse(arguments[0], number, err);
+        child->status = program_refuse(plan->words[0], number, err);
     return number == 0;
 }
 

@@ -39,12 +39,18 @@ struct child {
     struct usage usage; /* with that of all that it waited for */
 };
 
-/*
- * variable is "NAME=value" or NULL, and stderr_fd may be NO_FD; all else is inherited.
- * On failure child->status is set.
- */
-bool child_start(struct child *child, const struct signals *signals, char *const *arguments,
-                 char *variable, int stderr_fd, struct error *err);
+/* How to start a child. Whatever this does not name is inherited. */
+struct child_plan {
+    char *const *words; /* NULL-terminated */
+    char *variable;     /* "NAME=value"; or NULL */
+    int stdout_fd;      /* or NO_FD */
+    int stderr_fd;      /* or NO_FD */
+    bool is_detached;   /* it gets a session of its own, and no input unless that is a file */
+};
+
+/* On failure child->status is set. */
+bool child_start(struct child *child, const struct signals *signals, const struct child_plan *plan,
+                 struct error *err);
 
 /* Notes the child's end, if it has come. Never waits. */
 void child_check(struct child *child, const struct signals *signals);

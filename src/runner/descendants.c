@@ -3,7 +3,14 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <math.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "base/clock.h"
 #include "base/descriptor.h"
@@ -61,8 +68,11 @@ static bool may_have_newcomers(struct descendants *descendants)
     return !is_same;
 }
 
-void descendants_begin(struct descendants *descendants)
+void descendants_begin(struct descendants *descendants, bool adopts_orphans)
 {
+#ifdef __linux__
+    descendants->adopts_orphans = adopts_orphans && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+#endif
     descendants->listed = list_processes();
 }
 
@@ -95,7 +105,8 @@ static void find_newcomers(struct descendants *descendants)
         bool is_new =
             !before.count || !bsearch(&pid, before.items, before.count, sizeof pid, ascending);
         if (is_new && process_read_status(pid, &status) &&
-            is_running_descendant(descendants, status.parent) &&
+            (is_running_descendant(descendants, status.parent) ||
+             (descendants->adopts_orphans && status.parent == getpid())) &&
             !is_running_descendant(descendants, pid))
             descendants_add(descendants, pid);
     }
@@ -118,7 +129,7 @@ static bool look_at(struct descendant *process, program_handler *handle, void *c
     process->page_faults = status.page_faults;
     /* In the middle of an exec there are no words yet. */
     bool is_new = status.program != process->program;
-    if (is_new && process_read(process->pid, "cmdline", &bytes)) {
+    if (is_new && handle && process_read(process->pid, "cmdline", &bytes)) {
         process->program = status.program;
         handle(context, process, buf_text(&bytes));
     }
@@ -147,6 +158,33 @@ struct usage descendants_usage(const struct descendants *descendants, int64_t pi
             return (struct usage){(double)process->cpu_ns / 1e9, process->peak_bytes, true};
     }
     return (struct usage){NAN, NAN, true};
+}
+
+void descendants_kill(const struct descendants *descendants)
+{
+    for (size_t i = 0; i < descendants->running_count; i++) {
+        const struct descendant *process = &descendants->all[descendants->running[i]];
+        struct process_status status;
+        /* The pid may be someone else's by now. */
+        if (process_read_status(process->pid, &status) &&
+            status.start_ticks == process->start_ticks)
+            kill((pid_t)process->pid, SIGKILL);
+    }
+}
+
+void descendants_end_all(struct descendants *descendants)
+{
+    enum { TRIES_MAX = 500, PAUSE_MS = 2 };
+    for (int tries = 0; tries < TRIES_MAX; tries++) {
+        find_newcomers(descendants);
+        descendants_look(descendants, NULL, NULL);
+        if (descendants->running_count == 0)
+            break;
+        descendants_kill(descendants);
+        poll(NULL, 0, PAUSE_MS);
+    }
+    while (descendants->adopts_orphans && waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
 }
 
 void descendants_free(struct descendants *descendants)

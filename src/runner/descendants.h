@@ -41,18 +41,28 @@ struct descendants {
     size_t *running; /* indexes into all */
     size_t running_count;
     size_t running_capacity;
+    bool adopts_orphans;
     struct pid_list listed;  /* every process of the machine at the last listing, ascending */
     uint64_t newest_pids[2]; /* of the machine, at the last two looks */
 };
 
-/* Notes which processes are there already. To be called before the command starts. */
-void descendants_begin(struct descendants *descendants);
+/*
+ * Notes which processes are there already. To be called before the command starts. If gcplot
+ * adopts the command's orphans, even a daemon is found, and descendants_end_all must follow.
+ */
+void descendants_begin(struct descendants *descendants, bool adopts_orphans);
 
 void descendants_add(struct descendants *descendants, int64_t pid);
 void descendants_look(struct descendants *descendants, program_handler *handle, void *context);
 
 /* As last seen, and so partial. Takes time in proportion to the processes that started after it. */
 struct usage descendants_usage(const struct descendants *descendants, int64_t pid);
+
+/* Kills those that were running at the last look. */
+void descendants_kill(const struct descendants *descendants);
+
+/* Kills whatever is left of a command whose own process has been reaped, and waits for its end. */
+void descendants_end_all(struct descendants *descendants);
 
 void descendants_free(struct descendants *descendants);
 

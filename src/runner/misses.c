@@ -41,7 +41,7 @@ static bool was_missed(const struct misses *misses, const struct suspect *suspec
     return suspect->why || descendants_usage(descendants, suspect->pid).cpu_s > START_UP_CPU_S;
 }
 
-static void save_miss(const struct suspect *suspect, enum runtime runtime,
+static void save_miss(const struct suspect *suspect, const struct runtime *runtime,
                       struct recording_writer *writer)
 {
     struct saved_run run = recording_begin_run(writer, runtime, suspect->pid,
@@ -58,7 +58,7 @@ static void save_miss(const struct suspect *suspect, enum runtime runtime,
 }
 
 void misses_save(const struct misses *misses, const struct descendants *descendants,
-                 enum runtime runtime, struct recording_writer *writer)
+                 const struct runtime *runtime, struct recording_writer *writer)
 {
     size_t recorded_end = writer->run_count;
     for (size_t i = 0; i < misses->count; i++) {

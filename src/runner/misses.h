@@ -35,7 +35,7 @@ void misses_clear(struct misses *misses, int64_t pid, int64_t time_ns);
 
 /* Saves the suspects that were not cleared. */
 void misses_save(const struct misses *misses, const struct descendants *descendants,
-                 enum runtime runtime, struct recording_writer *writer);
+                 const struct runtime *runtime, struct recording_writer *writer);
 
 void misses_free(struct misses *misses);
 

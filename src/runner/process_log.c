@@ -9,8 +9,8 @@
 /* A collection's lines come together, so after this long its row is whole. */
 #define SETTLE_NS (200 * NS_PER_MS)
 
-struct process_log *process_log_open(struct launch *launch, enum runtime runtime, int64_t pid,
-                                     const char *label, int64_t begin_ns)
+struct process_log *process_log_open(struct launch *launch, const struct runtime *runtime,
+                                     int64_t pid, const char *label, int64_t begin_ns)
 {
     struct process_log *log = mem_zeroed(1, sizeof *log);
     log->launch = launch;
@@ -20,7 +20,7 @@ struct process_log *process_log_open(struct launch *launch, enum runtime runtime
     log->label = mem_string(label);
     log->begin_ns = begin_ns;
     input_state_init(&log->input, "the runtime's log", &log->dataset);
-    log->input.keeps_arguments = launch->options->keeps_arguments;
+    log->input.keeps_arguments = launch->program->keeps_arguments;
     log->router = router_create(&log->input, NULL);
     return log;
 }

@@ -10,7 +10,7 @@ struct process_log {
     struct launch *launch;
     struct recording_writer *writer;
     bool is_commands_own; /* its process is the program that the command names */
-    enum runtime runtime;
+    const struct runtime *runtime;
     int64_t pid;
     char *label;
     int64_t begin_ns;
@@ -28,8 +28,8 @@ struct process_log {
 };
 
 /* pid may be PID_NONE. */
-struct process_log *process_log_open(struct launch *launch, enum runtime runtime, int64_t pid,
-                                     const char *label, int64_t begin_ns);
+struct process_log *process_log_open(struct launch *launch, const struct runtime *runtime,
+                                     int64_t pid, const char *label, int64_t begin_ns);
 
 /* line is without its end. */
 void process_log_feed(struct process_log *log, struct text line, int64_t arrival_ns);

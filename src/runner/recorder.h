@@ -13,10 +13,9 @@
 #include "runner/stderr_relay.h"
 
 struct launch {
-    const struct record_options *options;
-    const char *label; /* the command, less whatever might be a secret */
-    size_t subject;    /* the word that names the program, past wrappers such as env */
-    const char *subject_path;
+    const struct program *program;
+    const struct trial *trial;
+    struct outcome *outcome; /* a recorder sets its version and no_effect */
     struct recording_writer *writer;
     char *folder; /* private, and removed afterwards */
 
@@ -31,16 +30,21 @@ struct launch {
     struct descendants descendants;
     struct misses misses;
     struct accounts accounts;
-    struct strings *warnings;
     struct error why_nothing; /* shown should the execution yield no run */
 };
 
 struct recorder {
-    enum runtime runtime;
+    const struct runtime *runtime;
     size_t state_size; /* the state starts zeroed, and lasts for one execution */
 
-    /* NULL for the recorder that is harmless to any program. */
+    /*
+     * For a program that is no interpreter by its name. NULL for the one recorder that is harmless
+     * to any program, which takes what no other claims.
+     */
     bool (*recognises)(const char *word, const char *path);
+
+    /* As program_check. The other functions are only called if this has passed. */
+    bool (*check)(const struct program *program, const char *setting, struct error *err);
 
     bool (*prepare)(void *state, struct launch *launch, struct error *err);
 
@@ -57,9 +61,8 @@ struct recorder {
     void (*finish)(void *state);
 };
 
-extern const struct recorder python_recorder;
-extern const struct recorder ghc_recorder;
-extern const struct recorder julia_recorder;
+/* NULL if it cannot be recorded. Defined beside the list, in src/runtimes/supports.c. */
+const struct recorder *recorder_for(const struct runtime *runtime);
 
 /* The text of an array that the build has filled from a file in hooks/. */
 #define EMBEDDED(array) ((struct text){(const char *)(array), sizeof(array)})

@@ -1,4 +1,4 @@
-/* A private temporary folder. Its path needs no quoting in PYTHONPATH, GHCRTS or a Julia string. */
+/* A private temporary folder. Its path needs no quoting in any runtime's variables or strings. */
 #ifndef GCPLOT_RUNNER_SCRATCH_H
 #define GCPLOT_RUNNER_SCRATCH_H
 

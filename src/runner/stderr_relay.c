@@ -15,7 +15,7 @@
 #define PROMPT_WAIT_NS (20 * NS_PER_MS)
 #define LOG_WAIT_NS (2 * NS_PER_S)
 
-enum { PENDING_BYTES_MAX = 1024 * 1024, LAST_READS_MAX = 64 };
+enum { PENDING_BYTES_MAX = 1024 * 1024, LAST_READS_MAX = 64, KEPT_BYTES = 2048 };
 
 static bool open_terminal(struct stderr_relay *relay)
 {
@@ -39,10 +39,11 @@ static bool open_terminal(struct stderr_relay *relay)
     return true;
 }
 
-bool relay_open(struct stderr_relay *relay, struct log_filter filter, struct error *err)
+bool relay_open(struct stderr_relay *relay, struct log_filter filter, struct buf *kept,
+                struct error *err)
 {
-    *relay = (struct stderr_relay){.fd = NO_FD, .child_fd = NO_FD, .filter = filter};
-    if (!open_terminal(relay)) {
+    *relay = (struct stderr_relay){.fd = NO_FD, .child_fd = NO_FD, .filter = filter, .kept = kept};
+    if (kept || !open_terminal(relay)) {
         int ends[2];
         if (pipe(ends) != 0)
             return fail(err, "cannot make a pipe: %s", strerror(errno));
@@ -75,6 +76,18 @@ static struct text own_part(const struct stderr_relay *relay, struct text start)
     return relay->filter.own_part ? relay->filter.own_part(relay->filter.context, start) : start;
 }
 
+static void pass_on(const struct stderr_relay *relay, struct text bytes)
+{
+    if (!relay->kept) {
+        /* If no one reads gcplot's stderr any more, the recording goes on all the same. */
+        fd_write(STDERR_FILENO, bytes);
+        return;
+    }
+    buf_add(relay->kept, bytes);
+    if (relay->kept->len > KEPT_BYTES)
+        buf_keep_rest(relay->kept, text_drop(buf_text(relay->kept), relay->kept->len - KEPT_BYTES));
+}
+
 bool relay_serve(struct stderr_relay *relay)
 {
     bool was_empty = relay->pending.len == 0;
@@ -85,17 +98,16 @@ bool relay_serve(struct stderr_relay *relay)
         fd_close(&relay->fd);
     struct buf own = {0};
     struct text rest = buf_text(&relay->pending);
-    while (text_contains(rest, "\n"))
+    while (relay->filter.take_line && text_contains(rest, "\n"))
         relay->filter.take_line(relay->filter.context, &rest, now_ns, &own);
     if (was_empty || rest.len < relay->pending.len)
         relay->pending_since_ns = now_ns;
-    if (rest.len && is_overdue(relay, rest, now_ns)) {
+    if (rest.len && (!relay->filter.take_line || is_overdue(relay, rest, now_ns))) {
         buf_add(&own, own_part(relay, rest));
         rest.len = 0;
     }
     buf_keep_rest(&relay->pending, rest);
-    /* If no one reads gcplot's stderr any more, the recording goes on all the same. */
-    fd_write(STDERR_FILENO, buf_text(&own));
+    pass_on(relay, buf_text(&own));
     buf_free(&own);
     return result == FD_READ;
 }
@@ -123,9 +135,9 @@ void relay_close(struct stderr_relay *relay)
     fd_close(&relay->child_fd);
     for (int i = 0; i < LAST_READS_MAX && relay_serve(relay); i++)
         continue;
-    fd_write(STDERR_FILENO, own_part(relay, buf_text(&relay->pending)));
+    pass_on(relay, own_part(relay, buf_text(&relay->pending)));
     buf_free(&relay->pending);
-    if (relay->fd != NO_FD && !relay->is_file)
+    if (relay->fd != NO_FD && !relay->is_file && !relay->kept)
         leave_relay(relay->fd);
     fd_close(&relay->fd);
 }

@@ -24,17 +24,22 @@ struct stderr_relay {
     int child_fd;
     bool is_file; /* which has no end, but may always grow */
     struct log_filter filter;
-    struct buf pending; /* not sifted yet */
+    struct buf *kept;   /* if not NULL, the program's part is not shown, and its end is kept here */
+    struct buf pending; /* not filtered yet */
     int64_t pending_since_ns;
 };
 
-/* A terminal if gcplot's own stderr is one, so that the program behaves the same; else a pipe. */
-bool relay_open(struct stderr_relay *relay, struct log_filter filter, struct error *err);
+/*
+ * Output that is shown goes through a terminal if gcplot's own stderr is one, so that the program
+ * behaves the same. A filter without take_line lets everything through.
+ */
+bool relay_open(struct stderr_relay *relay, struct log_filter filter, struct buf *kept,
+                struct error *err);
 
 /* For a file that some process uses as its stderr. Takes the descriptor. */
 void relay_follow(struct stderr_relay *relay, int fd, struct log_filter filter);
 
-/* Sifts whatever has come, and passes the program's part on. Returns whether anything had. */
+/* Filters whatever has come, and passes the program's part on. Returns whether anything had. */
 bool relay_serve(struct stderr_relay *relay);
 
 /* If a process in the background still writes here, leaves one behind to pass its lines on. */

@@ -10,8 +10,7 @@ bool view_needs_records(const struct session *session, struct buf *why)
         return false;
     buf_printf(
         why, "This view needs a record of each collection, and this run %s. For such records, %s.",
-        run->snapshot ? "is a heap snapshot" : "has none",
-        runtime_info(run->runtime)->timeline_hint);
+        run->snapshot ? "is a heap snapshot" : "has none", run->runtime->timeline_hint);
     return true;
 }
 

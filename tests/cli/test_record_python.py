@@ -49,7 +49,7 @@ def test_a_threshold_is_applied(tmp_path):
 def test_a_threshold_that_the_program_replaces_is_pointed_out(tmp_path, ending, status):
     record(tmp_path, *python(f"gc.set_threshold(500000); {ending}"), status=status,
            options=["--gc-threshold", "9000"])
-    assert "replaced --gc-threshold with 500000" in saved_runs(tmp_path)[0]["warnings"][0]
+    assert "replaced the given threshold with 500000" in saved_runs(tmp_path)[0]["warnings"][0]
 
 
 @pytest.mark.parametrize("threshold", ["", "x", "1,", "1,2,3,4", "-1", "9999999999"])

@@ -8,6 +8,7 @@
 #include "base/mem.h"
 #include "parsers/custom/pattern.h"
 #include "parsers/input/syntax/json_reader.h"
+#include "parsers/runtimes.h"
 #include "tests/fuzz/trial.h"
 
 enum { CHOICE_BYTES = 4 };
@@ -44,16 +45,14 @@ static void try_format(const struct format *only, struct text data, uint64_t cho
 }
 
 /* Half the time by detection, else as if --input named one of the runtime's formats. */
-static void try_runtime(enum runtime runtime, struct text data, uint64_t choices)
+static void try_runtime(const struct runtime *runtime, struct text data, uint64_t choices)
 {
-    const struct format *own[FORMATS_MAX * 2] = {NULL};
     size_t count = 0;
-    for (const struct format *const *each = formats_all(); *each; each++) {
-        if ((*each)->runtime == runtime && !(*each)->read_path)
-            own[count++] = *each;
-    }
-    REQUIRE(count > 0);
-    try_format(own[pick(&choices, 2 * count)], data, choices);
+    while (runtime->formats[count])
+        count++;
+    size_t chosen = pick(&choices, 2 * count);
+    const struct format *format = chosen < count ? runtime->formats[chosen] : NULL;
+    try_format(format && !format->read_path ? format : NULL, data, choices);
 }
 
 static void try_input(struct text data, uint64_t choices)
@@ -63,17 +62,17 @@ static void try_input(struct text data, uint64_t choices)
 
 static void try_cpython(struct text data, uint64_t choices)
 {
-    try_runtime(RUNTIME_CPYTHON, data, choices);
+    try_runtime(&cpython_runtime, data, choices);
 }
 
 static void try_ghc(struct text data, uint64_t choices)
 {
-    try_runtime(RUNTIME_GHC, data, choices);
+    try_runtime(&ghc_runtime, data, choices);
 }
 
 static void try_art(struct text data, uint64_t choices)
 {
-    try_runtime(RUNTIME_ART, data, choices);
+    try_runtime(&art_runtime, data, choices);
 }
 
 static void write_next_file(const char *path, struct text *rest)
@@ -107,7 +106,7 @@ static void try_julia(struct text data, uint64_t choices)
     if (text_contains(data, NEXT_FILE))
         try_streamed_snapshot(data, choices);
     else
-        try_runtime(RUNTIME_JULIA, data, choices);
+        try_runtime(&julia_runtime, data, choices);
 }
 
 /* gcplot's own files; or "--pattern=PATTERN" and then the log. */
@@ -119,7 +118,10 @@ static void try_gcplot(struct text data, uint64_t choices)
     }
     char *pattern = text_copy(eat_field(&data, '\n'));
     struct error err = {""};
-    enum runtime runtime = (enum runtime)pick(&choices, RUNTIME_COUNT);
+    size_t count = 0;
+    while (runtimes_all()[count])
+        count++;
+    const struct runtime *runtime = runtimes_all()[pick(&choices, count)];
     struct format *format = pattern_compile(pattern, runtime, &err);
     REQUIRE(format || failed(&err));
     if (format)

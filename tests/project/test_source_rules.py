@@ -7,6 +7,9 @@ from harness import ROOT
 SOURCES = sorted(path.relative_to(ROOT) for folder in ("src", "plot", "parsers")
                  for path in (ROOT / folder).rglob("*.[ch]"))
 
+RUNTIMES = re.findall(r"^RUNTIME\((\w+)\)", (ROOT / "parsers/runtimes.def").read_text(), re.M)
+OWN_FOLDERS = tuple(f"{top}/{name}/" for top in ("parsers", "src/runtimes") for name in RUNTIMES)
+
 # What each part may include, beside itself.
 BELOW_PRESENT = {"base", "model", "analysis", "plot"}
 MAY_INCLUDE = {
@@ -18,8 +21,9 @@ MAY_INCLUDE = {
     "present": BELOW_PRESENT,
     "report": BELOW_PRESENT | {"present"},
     "tui": BELOW_PRESENT | {"present", "report"},
-    "record": {"base", "model", "parsers", "report"},
-    "cli": BELOW_PRESENT | {"present", "report", "tui", "record", "parsers"},
+    "runner": {"base", "model", "parsers"},
+    "runtimes": {"base", "model", "parsers", "analysis", "runner"},
+    "cli": BELOW_PRESENT | {"present", "report", "tui", "runner", "runtimes", "parsers"},
 }
 
 # A pattern, and the only places that may match it.
@@ -32,8 +36,7 @@ RESTRICTED = {
     "allocation that can fail": (r"\b(malloc|calloc|realloc|strn?dup)\(", ("src/base/mem.c",)),
     "ncurses": (r"<(n?curses|term)\.h>", ("src/tui/",)),
     "printing": (r"\b(f?printf|f?puts|perror)\(", ("src/cli/", "src/tui/", "src/base/mem.c")),
-    "asking for the runtime": (r"\bRUNTIME_(CPYTHON|GHC|ART|JULIA|V8)\b", (
-        "parsers/", "src/record/", "src/model/runtime.", "src/analysis/findings/remedies.")),
+    "asking for the runtime": (rf"\b({'|'.join(RUNTIMES)})_runtime\b", OWN_FOLDERS),
 }
 
 
@@ -54,7 +57,7 @@ def test_includes_follow_the_flow_of_data():
 
 def test_formats_know_only_their_sink():
     formats = [path for path in SOURCES if path.match("parsers/*/*") and path.parts[1] != "input"]
-    assert formats and not [path for path in formats if "intake.h" in (ROOT / path).read_text()]
+    assert formats and not [path for path in formats if "input_state.h" in (ROOT / path).read_text()]
 
 
 @pytest.mark.parametrize("rule", RESTRICTED)
@@ -62,3 +65,31 @@ def test_restricted_names(rule):
     pattern, places = RESTRICTED[rule]
     assert [str(path) for path in SOURCES
             if not str(path).startswith(places) and re.search(pattern, code_of(path))] == []
+
+
+def test_input_includes_nothing_above_it():
+    includes = {name for path in SOURCES if str(path).startswith("parsers/input/")
+                for name in re.findall(r'#include "(parsers/.*)"', (ROOT / path).read_text())}
+    assert includes and [name for name in includes if not name.startswith("parsers/input/")] == []
+
+
+@pytest.mark.parametrize("name, words", [("julia", "julia"), ("ghc", "ghc|haskell")])
+def test_few_files_outside_a_runtimes_folders_name_it(name, words):
+    others = [path.relative_to(ROOT) for folder in ("src", "plot", "parsers")
+              for path in (ROOT / folder).rglob("*")
+              if path.is_file() and path.suffix != ".pyc" and name not in path.parts]
+    naming = [str(path) for path in others
+              if re.search(words, re.sub(r"/\*.*?\*/", "", (ROOT / path).read_text(), flags=re.S),
+                           re.I)]
+    assert 1 <= len(naming) <= 5, naming
+
+
+def test_no_two_files_share_a_name_outside_the_runtimes():
+    names = [path.name for path in SOURCES
+             if not str(path).startswith((*OWN_FOLDERS, "parsers/custom/runtime.c"))]
+    assert sorted(name for name in set(names) if names.count(name) > 1) == []
+
+
+def test_no_folder_is_crowded():
+    folders = [path.parent for path in SOURCES if path.suffix == ".c"]
+    assert [str(folder) for folder in set(folders) if folders.count(folder) > 20] == []

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/mem.h"
+#include "parsers/runtimes.h"
 #include "tests/fuzz/trial.h"
 
 enum { SAMPLE_BYTES_MAX = 80000, CUTS = 40, EDITED_BYTES_MAX = 6000, EDITS = 30 };
@@ -83,7 +84,7 @@ static bool holds_row(const struct run *run, size_t row, const struct records *p
     for (int i = 0; i < RECORD_QUANTITIES; i++) {
         enum quantity quantity = (enum quantity)i;
         /* What Julia means by MB shows only in the lines that follow. */
-        if (run->runtime == RUNTIME_JULIA && quantity == Q_FREED)
+        if (run->runtime == &julia_runtime && quantity == Q_FREED)
             continue;
         double value = records_value(part, quantity, part->count - 1);
         if (!isnan(value) && value != records_value(&run->records, quantity, row))
@@ -170,7 +171,7 @@ static void check_number(struct sample *sample, struct edit edit, uint32_t numbe
     if (original == garbled || original == another)
         return;
     /* ART does print negative amounts freed, which count as 0. */
-    bool has_negatives = sample->whole->runs.items[0]->runtime == RUNTIME_ART;
+    bool has_negatives = sample->whole->runs.items[0]->runtime == &art_runtime;
     const struct label twins[] = {
         label_printf("%" PRIu64, number + (UINT64_C(1) << 32)),
         label_printf("18446744073%" PRIu64, number + UINT64_C(709551616)),

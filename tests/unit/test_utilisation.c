@@ -2,6 +2,7 @@
 
 #include "analysis/utilisation.h"
 #include "base/mem.h"
+#include "parsers/runtimes.h"
 
 static void add_pause(struct run *run, uint64_t start_s, uint64_t length_s)
 {
@@ -14,7 +15,7 @@ static void add_pause(struct run *run, uint64_t start_s, uint64_t length_s)
 
 TEST(two_pauses_in_a_run_of_a_hundred)
 {
-    struct run *run = run_create(RUNTIME_CPYTHON, "");
+    struct run *run = run_create(&cpython_runtime, "");
     add_pause(run, 10, 10);
     add_pause(run, 30, 10);
     double shares[4];
@@ -48,7 +49,7 @@ TEST(it_equals_sliding_a_window_second_by_second)
 {
     uint64_t seed = 3;
     for (int trial = 0; trial < 200; trial++) {
-        struct run *run = run_create(RUNTIME_CPYTHON, "");
+        struct run *run = run_create(&cpython_runtime, "");
         bool stopped[2 * LENGTH] = {false};
         for (uint64_t at = random_below(&seed, 9); at < LENGTH; at += random_below(&seed, 9)) {
             uint64_t length = 1 + random_below(&seed, 5);

@@ -44,18 +44,19 @@ static bool is_of_no_collections(struct analysis *analysis, struct metric metric
 static struct reading read_figure(const struct rule *rule, struct analysis *analysis)
 {
     struct reading reading = {0};
-    if (rule->metric.generation != GEN_ALL && rule->naming != analysis->run->naming)
+    struct metric metric;
+    if (!rule_metric_in(rule, analysis->run->naming, &metric))
         return reading;
     /* A stretch that lies outside the run was not quiet: it was never seen. */
     if (analysis->run->is_stretch && analysis->rows.count == 0 &&
         analysis_value(analysis, metric_plain(Q_WALL)).number == 0)
         return reading;
-    struct value value = analysis_value(analysis, rule->metric);
+    struct value value = analysis_value(analysis, metric);
     if (value.known) {
         reading.answer = ANSWER_VALUE;
         reading.value = value.number;
         reading.partial = value.partial;
-    } else if (is_of_no_collections(analysis, rule->metric)) {
+    } else if (is_of_no_collections(analysis, metric)) {
         reading.answer = rule->metric.statistic == STAT_TOTAL ? ANSWER_VALUE : ANSWER_VACUOUS;
     }
     return reading;
@@ -73,7 +74,9 @@ struct reading budget_read(const struct rule *rule, struct analysis *analysis, b
 {
     const struct run *run = analysis->run;
     struct reading reading = read_figure(rule, analysis);
-    double ceiling = ceiling_of(run, rule->metric);
+    struct metric metric;
+    rule_metric_in(rule, run->naming, &metric);
+    double ceiling = ceiling_of(run, metric);
     if (reading.answer == ANSWER_NONE && rule->metric.quantity == Q_RSS && ceiling > 0 &&
         !run->is_stretch)
         reading = (struct reading){.answer = ANSWER_VALUE, .value = ceiling};
@@ -81,7 +84,7 @@ struct reading budget_read(const struct rule *rule, struct analysis *analysis, b
     reading.failed = execution_failed(&run->execution);
     bool lacks_data = reading.answer == ANSWER_NONE
                           ? run->has_loss
-                          : reading.partial && is_partial_by_loss(run, rule->metric);
+                          : reading.partial && is_partial_by_loss(run, metric);
     bool is_under_ceiling = !rule->relative && ceiling >= 0 && !rule_is_broken(rule, ceiling);
     reading.has_loss = metric_has_floor(rule->metric) && !is_under_ceiling &&
                        (lacks_data || (run->lacks_sibling && !was_picked));

@@ -23,7 +23,9 @@ static struct reading read_repeats(const struct rule *rule, const struct repeats
         if (one.answer > all.answer)
             all.answer = one.answer;
     }
-    const struct spread *spread = repeats_find(repeats, rule->metric);
+    struct metric metric;
+    rule_metric_in(rule, repeats->runs.items[0]->naming, &metric);
+    const struct spread *spread = repeats_find(repeats, metric);
     all.value = spread && all.answer == ANSWER_VALUE ? spread_median(spread) : 0;
     /* A median stands on its own only while most of its runs are whole. */
     all.cut_off = cut_off > 0 && 2 * cut_off >= answered;
@@ -60,7 +62,9 @@ static void fill_check(struct budgets *budgets, struct check *check,
     }
     /* Pauses of a generation that the base never collected are a rise from 0. */
     if (base.answer != ANSWER_NONE && check->reading.answer == ANSWER_VALUE) {
-        const struct difference *difference = comparison_find(comparison, rule->metric);
+        struct metric metric;
+        rule_metric_in(rule, comparison->naming, &metric);
+        const struct difference *difference = comparison_find(comparison, metric);
         check->verdict = verdict_name(difference ? difference->verdict : VERDICT_UNTESTED);
         check->base = base.value;
         check->change = relative_change(base.value, check->reading.value);

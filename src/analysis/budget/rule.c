@@ -86,6 +86,7 @@ static bool parse_parts(struct rule *rule, bool relative_allowed, struct error *
                     "'pause.max > 10ms'",
                     rule->text);
     rule->or_equal = eat_char(&cursor, '=');
+    rule->naming = NAMING_EVERY_KIND;
     if (!metric_parse(name, &rule->metric, &rule->naming))
         return fail_for_name(rule->text, name, err);
     return parse_limit(rule, text_trim(cursor), relative_allowed, err);
@@ -99,6 +100,15 @@ bool rule_parse(struct rule *rule, const char *text, bool relative_allowed, stru
     free(rule->text);
     rule->text = NULL;
     return false;
+}
+
+bool rule_metric_in(const struct rule *rule, enum naming naming, struct metric *metric)
+{
+    *metric = rule->metric;
+    enum naming found = naming;
+    return rule->metric.generation == GEN_ALL ||
+           (metric_parse(text_of(metric_name(rule->metric, rule->naming).text), metric, &found) &&
+            found == naming);
 }
 
 bool rule_is_broken(const struct rule *rule, double measured)

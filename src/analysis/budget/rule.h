@@ -18,6 +18,9 @@ struct rule {
 
 bool rule_parse(struct rule *rule, const char *text, bool relative_allowed, struct error *err);
 
+/* The rule's metric in a run with that naming. False if such a run lacks its generation. */
+bool rule_metric_in(const struct rule *rule, enum naming naming, struct metric *metric);
+
 /* measured is the value, or for a relative rule the change, which is infinite from a base of 0. */
 bool rule_is_broken(const struct rule *rule, double measured);
 

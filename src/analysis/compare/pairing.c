@@ -22,7 +22,7 @@ struct pairer {
 
 static bool is_app(const struct run *run)
 {
-    return runtime_info(run->runtime)->runs_are_apps;
+    return run->runtime->runs_are_apps;
 }
 
 /* NULL for a run that goes by no name. A command line is not one: settings change it. */
@@ -108,7 +108,7 @@ static void place_run(struct pairer *pairer, struct subjects *subjects, size_t s
         buf_printf(&label, "pid %" PRId64, run->pid);
 
     char *key =
-        string_printf("%d %zu %s", (int)run->runtime, stranger ? side + 1 : 0, buf_string(&label));
+        string_printf("%s %zu %s", run->runtime->name, stranger ? side + 1 : 0, buf_string(&label));
     uint32_t number = intern_add(&pairer->keys, text_of(key));
     free(key);
     if (number == subjects->count) {
@@ -138,8 +138,7 @@ static void warn_unpaired(const struct pairer *pairer, const struct subjects *su
         if (subject->label)
             buf_puts(&names, subject->label);
         else
-            buf_printf(&names, "the unnamed %s runs",
-                       runtime_info(subject->sides[has].items[0]->runtime)->title);
+            buf_printf(&names, "the unnamed %s runs", subject->sides[has].items[0]->runtime->title);
     }
     if (count > UNPAIRED_NAMES_MAX)
         buf_printf(&names, " and %zu more", count - UNPAIRED_NAMES_MAX);
@@ -149,12 +148,16 @@ static void warn_unpaired(const struct pairer *pairer, const struct subjects *su
     buf_free(&names);
 }
 
-static unsigned runtimes_of(const struct run_list *runs)
+static bool share_a_runtime(const struct run_list *a, const struct run_list *b)
 {
-    unsigned runtimes = 0;
-    for (size_t i = 0; i < runs->count; i++)
-        runtimes |= 1U << runs->items[i]->runtime;
-    return runtimes;
+    struct intern names = {0};
+    bool is_shared = false;
+    for (size_t i = 0; i < a->count; i++)
+        intern_add(&names, text_of(a->items[i]->runtime->name));
+    for (size_t i = 0; i < b->count && !is_shared; i++)
+        is_shared = intern_find(&names, text_of(b->items[i]->runtime->name), &(uint32_t){0});
+    intern_free(&names);
+    return is_shared;
 }
 
 static bool check_common(const struct pairer *pairer, const struct subjects *subjects, size_t side,
@@ -168,10 +171,10 @@ static bool check_common(const struct pairer *pairer, const struct subjects *sub
     const struct side *other = &pairer->sides[side];
     if (base->runs.count == 0 || other->runs.count == 0)
         return fail(err, "%s: no run to compare", base->runs.count ? other->name : base->name);
-    if (!(runtimes_of(&base->runs) & runtimes_of(&other->runs)))
+    if (!share_a_runtime(&base->runs, &other->runs))
         return fail(err, "cannot compare different runtimes: %s is %s, and %s is %s", base->name,
-                    runtime_info(base->runs.items[0]->runtime)->title, other->name,
-                    runtime_info(other->runs.items[0]->runtime)->title);
+                    base->runs.items[0]->runtime->title, other->name,
+                    other->runs.items[0]->runtime->title);
     return fail(err, "%s and %s have nothing in common: %s", base->name, other->name,
                 pairer->files ? "folders are paired by file name; to compare their files as "
                                 "repeats, write BASE/* --vs NEW/*"

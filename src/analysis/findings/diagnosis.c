@@ -34,8 +34,7 @@ void diagnosis_init(struct diagnosis *diagnosis, struct analysis *analysis)
     *diagnosis = (struct diagnosis){
         .analysis = analysis,
         .run = run,
-        .habits = runtime_info(run->runtime),
-        .oldest = run->generation_count ? run->generation_count - 1 : GEN_ALL,
+        .oldest = run_major_generation(run),
         .exit_row = shutdown_first_row(run),
         .exits_hidden = shutdowns_mingle(run),
     };

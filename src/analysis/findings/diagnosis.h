@@ -57,7 +57,6 @@ struct evidence {
 struct diagnosis {
     struct analysis *analysis;
     const struct run *run;
-    const struct runtime_info *habits;
     int oldest;          /* whose collections are the major ones; GEN_ALL without generations */
     size_t exit_row;     /* rows from here on belong to the shutdown */
     bool exits_hidden;   /* a pool, with the shutdown of each of its runs somewhere in the rows */

@@ -76,7 +76,7 @@ static void read_records(struct diagnosis *diagnosis, struct retention *retentio
 static void read_retention(struct diagnosis *diagnosis, struct retention *retention)
 {
     const struct run *run = diagnosis->run;
-    const enum quantity choices[] = {diagnosis->habits->retention, Q_LIVE, Q_SURVIVORS};
+    const enum quantity choices[] = {diagnosis->run->runtime->retention, Q_LIVE, Q_SURVIVORS};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (records_have(&run->records, choices[i])) {
             retention->quantity = choices[i];
@@ -268,7 +268,7 @@ void find_live_growth(struct diagnosis *diagnosis)
     /* Where survivors were not counted, the heap is the only sign of growth that remedies have. */
     diagnosis_note(diagnosis, TRAIT_GROWING,
                    diagnosis->traits & TRAIT_HEAP_RISING &&
-                       diagnosis->habits->retention == Q_SURVIVORS &&
+                       diagnosis->run->runtime->retention == Q_SURVIVORS &&
                        !records_have(&run->records, Q_SURVIVORS));
     if (trend->count < TREND_FEWEST)
         return;
@@ -281,7 +281,8 @@ void find_live_growth(struct diagnosis *diagnosis)
     if (!from)
         return;
     double length = to->x - from->x;
-    bool is_starting = diagnosis->habits->runs_are_apps && retention.timed && length < APP_START_S;
+    bool is_starting =
+        diagnosis->run->runtime->runs_are_apps && retention.timed && length < APP_START_S;
     if (heap_full || (!is_starting && lasts_to_the_end(diagnosis, &retention, from))) {
         diagnosis->traits |= TRAIT_GROWING;
         report_growth(diagnosis, &retention, from, to);

@@ -19,7 +19,8 @@ static void note_longest(struct diagnosis *diagnosis, int generation)
                       diagnosis->run->collects_in_increments;
     diagnosis_note(diagnosis, TRAIT_LONGEST_IS_MINOR,
                    has_majors && !diagnosis->run->generations_guessed && generation != GEN_ALL &&
-                       generation < diagnosis->oldest);
+                       generation != GEN_UNKNOWN &&
+                       run_generation_kind(diagnosis->run, generation) < KIND_MAJOR);
 }
 
 static void report_records(struct diagnosis *diagnosis, enum quantity quantity,
@@ -40,7 +41,8 @@ static void report_records(struct diagnosis *diagnosis, enum quantity quantity,
     } else {
         buf_printf(message, "%s%s pauses passed %s. The longest took %s",
                    run->sampled ? "At least " : "", format_count((double)excess.count).text,
-                   format_tick(diagnosis->habits->long_pause_s, UNIT_SECONDS).text, longest.text);
+                   format_tick(diagnosis->run->runtime->long_pause_s, UNIT_SECONDS).text,
+                   longest.text);
     }
     if (generation < run->generation_count && !run->generations_guessed) {
         buf_printf(message, " (%s", generation_name(generation, run->naming).text);
@@ -58,7 +60,7 @@ static bool find_in_records(struct diagnosis *diagnosis)
 {
     const struct run *run = diagnosis->run;
     enum quantity quantity = stop_quantity(run);
-    double limit_s = diagnosis->habits->long_pause_s;
+    double limit_s = diagnosis->run->runtime->long_pause_s;
     const struct summary *all =
         analysis_summary(diagnosis->analysis, quantity, GEN_ALL, DEPTH_SUMS);
     if (!all)
@@ -69,7 +71,7 @@ static bool find_in_records(struct diagnosis *diagnosis)
     struct excess excess = diagnosis_excess(diagnosis, quantity, GEN_ALL, limit_s);
     size_t excused = 0;
     if (diagnosis->exits_hidden)
-        excused = run->pooled_count * (size_t)diagnosis->habits->exit_collections;
+        excused = run->pooled_count * (size_t)diagnosis->run->runtime->exit_collections;
     if (excess.count <= excused)
         return false;
     /* A process's first collection meets everything that the start-up left behind. */
@@ -88,7 +90,7 @@ static bool find_in_records(struct diagnosis *diagnosis)
 static bool find_in_totals(struct diagnosis *diagnosis)
 {
     const struct run *run = diagnosis->run;
-    double limit_s = diagnosis->habits->long_pause_s;
+    double limit_s = diagnosis->run->runtime->long_pause_s;
     double longest_s = diagnosis_figure(diagnosis, metric_of(GEN_ALL, Q_PAUSE, STAT_MAX));
     int generation = diagnosis->oldest;
     while (generation != GEN_ALL &&
@@ -115,7 +117,7 @@ static bool find_in_totals(struct diagnosis *diagnosis)
 /* Most other waits are those of the runtime's own threads, which nobody sees. */
 static bool is_wait_to_allocate(const struct diagnosis *diagnosis, const struct mark *mark)
 {
-    const char *const *words = diagnosis->habits->allocation_waits;
+    const char *const *words = diagnosis->run->runtime->allocation_waits;
     while (words && *words && !strstr(mark->text, *words))
         words++;
     return mark->kind == MARK_WAIT && words && *words;
@@ -125,7 +127,7 @@ static void find_in_waits(struct diagnosis *diagnosis)
 {
     enum { FEWEST = 3 };
     const struct run *run = diagnosis->run;
-    double limit_s = diagnosis->habits->long_pause_s;
+    double limit_s = diagnosis->run->runtime->long_pause_s;
     const struct mark *longest = NULL;
     size_t count = 0;
     for (size_t i = 0; i < run->mark_count; i++) {

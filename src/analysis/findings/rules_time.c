@@ -127,7 +127,7 @@ static bool are_majors_requested(struct diagnosis *diagnosis)
     enum { FEWEST = 10 };
     double majors = diagnosis_total(diagnosis, diagnosis->oldest, Q_COLLECTIONS);
     if (diagnosis->exits_hidden)
-        majors -= (double)diagnosis->run->pooled_count * diagnosis->habits->exit_collections;
+        majors -= (double)diagnosis->run->pooled_count * diagnosis->run->runtime->exit_collections;
     bool has_none_of_its_own =
         diagnosis->run->collects_whole_heap || diagnosis->run->collects_in_increments;
     return diagnosis->oldest >= 2 && !diagnosis->run->generations_guessed && majors >= FEWEST &&

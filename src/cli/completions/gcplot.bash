@@ -8,7 +8,7 @@ _gcplot_values() {
     --color) echo auto always never ;;
     --charset) echo auto ascii blocks braille ;;
     --group-by) echo kind base type ;;
-    --runtime) echo cpython ghc art julia v8 custom ;;
+    --runtime) "${COMP_WORDS[0]}" --list-runtimes 2>/dev/null ;;
     --input) "${COMP_WORDS[0]}" --list-formats 2>/dev/null | awk '/^ *[a-z]/ { print $1 }' ;;
     --fail-if | --width | --run | --pid | --label | --from | --to | --pattern | --mark | --match | \
         --top | --name | --repeat | --gc-threshold) ;;
@@ -19,7 +19,8 @@ _gcplot_values() {
 _gcplot_options() {
     local reading="--input --pattern --mark --group-by --match --top"
     echo --format --output --fail-if --width --color --charset --run --pid --label --from --to \
-        --runtime --strict --ignore-failure --keep-arguments --list-formats --help --version
+        --runtime --strict --ignore-failure --keep-arguments --list-formats --list-runtimes \
+        --help --version
     case $1 in
     diff) echo "$reading" --vs ;;
     record) echo --merge --save --name --repeat --gc-threshold --no-object-counts ;;

@@ -4,6 +4,10 @@ _gcplot_formats() {
   compadd "$@" -- ${(f)"$($words[1] --list-formats 2>/dev/null | awk '/^ *[a-z]/ { print $1 }')"}
 }
 
+_gcplot_runtimes() {
+  compadd "$@" -- ${(f)"$($words[1] --list-runtimes 2>/dev/null)"}
+}
+
 local -a options_of_all=(
   '--format=[the kind of report]:format:(text markdown json csv prometheus svg html)'
   '(-o --output)'{-o+,--output=}'[write there; the extension chooses the format]:file:_files'
@@ -16,11 +20,12 @@ local -a options_of_all=(
   '*--label=[only runs whose label has this text]:text: '
   '--from=[start at a time or a collection]:30s, a clock time or a number: '
   '--to=[end at a time or a collection]:30s, a clock time or a number: '
-  '--runtime=[the runtime behind a pattern or a command]:runtime:(cpython ghc art julia v8 custom)'
+  '--runtime=[the runtime behind a pattern or a command]:runtime:_gcplot_runtimes'
   '--ignore-failure[judge a command that ended with a status other than 0]'
   '--keep-arguments[label runs with whole command lines]'
   '--strict[treat damaged input as an error]'
   '(- *)--list-formats[list what gcplot reads]'
+  '(- *)--list-runtimes[list the names for --runtime]'
   '(- *)'{-h,--help}'[show the options]'
   '(- *)'{-V,--version}'[show the version]'
 )

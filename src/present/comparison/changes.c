@@ -55,7 +55,7 @@ struct key_figure key_figure(enum aspect aspect, const struct comparison *compar
     for (size_t i = 0; best.name && best.metric.quantity == Q_HEAP && i < count; i++) {
         const struct difference *difference = key_difference(&comparisons[i], best);
         if (difference && difference_is_partial(difference) && !isnan(difference->change) &&
-            runtime_info(comparisons[i].base->runs.items[0]->runtime)->heap == HEAP_IN_USE)
+            comparisons[i].base->runs.items[0]->runtime->heap == HEAP_IN_USE)
             best.name = "heap after collections";
     }
     for (size_t i = 0; best.name && aspect == ASPECT_WALL && i < count; i++) {

@@ -25,7 +25,7 @@ static void present_title(struct page *page, const struct diff *diff,
     buf_puts(&title, " → ");
     name_side(&title, &diff->sides[comparison->side], comparison->new);
     page_printf(page, BLOCK_TITLE, "%s · %s", title.ptr,
-                runtime_info(comparison->base->runs.items[0]->runtime)->title);
+                comparison->base->runs.items[0]->runtime->title);
     buf_free(&title);
 }
 
@@ -72,22 +72,83 @@ static void present_in_full(struct page *page, const struct diff *diff,
 }
 
 /* In absolute terms, so that a trifle that doubled does not push aside what matters. */
-static size_t most_changed(const struct diff *diff, const char **changed)
+static size_t most_changed(const struct diff *diff, size_t side, const char **changed)
 {
     struct key_figure figure = key_figure(ASPECT_COST, diff->comparisons, diff->count);
     if (!figure.name)
         figure = key_figure(ASPECT_MEMORY, diff->comparisons, diff->count);
     size_t most = 0;
+    while (diff->comparisons[most].side != side)
+        most++;
     double largest = 0;
     for (size_t i = 0; i < diff->count; i++) {
         const struct difference *difference = key_difference(&diff->comparisons[i], figure);
-        if (difference && fabs(difference->new - difference->base) > largest) {
+        if (difference && diff->comparisons[i].side == side &&
+            fabs(difference->new - difference->base) > largest) {
             largest = fabs(difference->new - difference->base);
             most = i;
         }
     }
     *changed = largest > 0 ? figure.name : NULL;
     return most;
+}
+
+/* The wall time decides where it is that of whole commands. */
+static struct key_figure deciding_figure(const struct diff *diff)
+{
+    bool has_whole_walls = true;
+    for (const struct comparison *each = diff->comparisons; each < diff->comparisons + diff->count;
+         each++)
+        has_whole_walls &= comparison_find(each, metric_plain(Q_WALL)) &&
+                           !each->base->wall_is_span && !each->new->wall_is_span &&
+                           !comparison_sums_walls(each);
+    struct key_figure figure =
+        key_figure(has_whole_walls ? ASPECT_WALL : ASPECT_COST, diff->comparisons, diff->count);
+    return figure.name ? figure : key_figure(ASPECT_MEMORY, diff->comparisons, diff->count);
+}
+
+/* 0 if no side can be judged. One that failed, or whose figure may be too low, cannot. */
+static size_t best_side(const struct diff *diff, struct key_figure figure)
+{
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t side = 1; side < diff->side_count; side++) {
+        double rise = 0;
+        for (const struct comparison *each = diff->comparisons;
+             each < diff->comparisons + diff->count; each++) {
+            const struct difference *difference = key_difference(each, figure);
+            if (each->side == side)
+                rise += difference && difference->knowledge == CHANGE_KNOWN
+                            ? difference->new - difference->base
+                            : NAN;
+        }
+        if (rise < least) {
+            least = rise;
+            best = side;
+        }
+    }
+    return best;
+}
+
+/* Says which comparison follows in full, and why. */
+static const struct comparison *choose_detail(struct page *page, const struct diff *diff)
+{
+    struct key_figure figure = deciding_figure(diff);
+    size_t best = diff->side_count > 2 ? best_side(diff, figure) : 0;
+    const char *changed = NULL;
+    const struct comparison *chosen =
+        &diff->comparisons[most_changed(diff, best ? best : 1, &changed)];
+    char *name = comparison_name(diff, chosen);
+    if (best)
+        page_printf(page, BLOCK_NOTE, "%s follows in full: of the new sides, it has the least %s.",
+                    name, figure.name);
+    else if (changed && diff->side_count == 2)
+        page_printf(page, BLOCK_NOTE,
+                    "%s follows in full: it has the largest absolute change in %s.", name, changed);
+    else
+        page_printf(page, BLOCK_NOTE, "%s follows in full.", name);
+    free(name);
+    return chosen;
 }
 
 static void present_sides(struct page *page, const struct diff *diff)
@@ -117,14 +178,5 @@ void present_diff(struct page *page, const struct diff *diff, const struct heap_
     present_sides(page, diff);
     present_comparisons_at_a_glance(page, diff);
     present_confidence(page, diff->comparisons, diff->count);
-    const char *changed = NULL;
-    const struct comparison *most = &diff->comparisons[most_changed(diff, &changed)];
-    char *name = comparison_name(diff, most);
-    if (changed)
-        page_printf(page, BLOCK_NOTE,
-                    "%s follows in full: it has the largest absolute change in %s.", name, changed);
-    else
-        page_printf(page, BLOCK_NOTE, "%s follows in full.", name);
-    free(name);
-    present_in_full(page, diff, most, heap, false);
+    present_in_full(page, diff, choose_detail(page, diff), heap, false);
 }

@@ -148,8 +148,7 @@ static void add_change(struct table *table, const struct overview *overview,
 
 static const char *subject_name(const struct comparison *comparison)
 {
-    return comparison->label ? comparison->label
-                             : runtime_info(comparison->base->runs.items[0]->runtime)->title;
+    return comparison->label ? comparison->label : comparison->base->runs.items[0]->runtime->title;
 }
 
 /* A row for each comparison, where they differ in only one of subject and side. */

@@ -14,7 +14,7 @@ char *run_title(const struct run *run)
         buf_printf(&title, "…%s", last_slash);
     else
         buf_puts(&title, run->source);
-    buf_printf(&title, " · %s", runtime_info(run->runtime)->title);
+    buf_printf(&title, " · %s", run->runtime->title);
     if (run->label)
         buf_printf(&title, " · %s", run->label);
     if (run->pid != PID_NONE)
@@ -217,7 +217,7 @@ void present_caveats(struct page *page, struct analysis *analysis)
 {
     const struct run *run = analysis->run;
     struct value count = analysis_value(analysis, metric_collections(GEN_ALL));
-    const char *gap = runtime_info(run->runtime)->sampling;
+    const char *gap = run->runtime->sampling;
     if (!gap)
         gap = "Some collections are missing from the input";
     if (run->sampled && run->records.count && count.partial) {

@@ -5,7 +5,7 @@
 #include "model/dataset.h"
 #include "present/page.h"
 
-/* "stats.txt · GHC · ./prog · pid 12", for the caller to free. */
+/* "stats.txt · CPython · python app.py · pid 12", for the caller to free. */
 char *run_title(const struct run *run);
 
 /* Says first of all that the command failed, if it did in any of the runs. */

@@ -41,7 +41,7 @@ void present_totals(struct page *page, struct analysis *analysis)
     if (analysis_value(analysis, metric_total(Q_PAUSE)).number > 0 ||
         analysis_value(analysis, metric_collections(GEN_ALL)).number > 0) {
         page_printf(page, BLOCK_TEXT, "For a timeline of single collections, %s.",
-                    runtime_info(run->runtime)->timeline_hint);
+                    run->runtime->timeline_hint);
     }
 }
 

@@ -151,9 +151,8 @@ void runs_table_add(struct table *table, struct analysis *analysis)
     table_add_cell(table, label_printf("%zu", run->number + 1).text, style);
     table_add_cell(table, *table->columns[SOURCE_COLUMN].header ? short_source(run->source) : NULL,
                    style);
-    table_add_cell(
-        table, *table->columns[RUNTIME_COLUMN].header ? runtime_info(run->runtime)->title : NULL,
-        style);
+    table_add_cell(table, *table->columns[RUNTIME_COLUMN].header ? run->runtime->title : NULL,
+                   style);
     add_label(table, run->label, style);
     table_add_cell(table, run->pid == PID_NONE ? NULL : label_printf("%" PRId64, run->pid).text,
                    style);

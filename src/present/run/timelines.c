@@ -142,7 +142,7 @@ void add_memory_lane(struct chart *chart, struct analysis *analysis, enum quanti
     struct label detail = label_printf("%s", quantity_info(quantity)->meaning);
     /* Only the oldest generation's survivors are the whole heap's. */
     if (quantity == Q_SURVIVORS && run->generation_count) {
-        lane.generation = run->generation_count - 1;
+        lane.generation = run_major_generation(run);
         detail = label_printf("objects kept by %s collections",
                               generation_name(lane.generation, run->naming).text);
     }

@@ -4,7 +4,16 @@
 
 #include "model/records.h"
 
-enum probe_log_kind { PROBE_BEGIN, PROBE_GC, PROBE_THRESHOLDS, PROBE_GAP, PROBE_EXIT, PROBE_USAGE };
+enum probe_log_kind {
+    PROBE_BEGIN,
+    PROBE_GC,
+    PROBE_THRESHOLDS,
+    PROBE_TOTALS,
+    PROBE_FROZEN,
+    PROBE_GAP,
+    PROBE_EXIT,
+    PROBE_USAGE
+};
 
 struct probe_line {
     enum probe_log_kind kind;

@@ -10,9 +10,11 @@
 
 #include "base/descriptor.h"
 #include "base/mem.h"
+#include "parsers/runtimes.h"
 #include "runner/procfs.h"
 #include "runner/scratch.h"
 #include "runtimes/cpython/probe_log.h"
+#include "runtimes/cpython/setting.h"
 #include "runtimes/cpython/setup.h"
 
 struct interpreter {
@@ -24,6 +26,9 @@ struct interpreter {
     int64_t counting_ns;
     struct usage usage;    /* partial until the process tells it at its end */
     struct label settings; /* its thresholds, as they were when it began */
+    bool has_replaced_thresholds;
+    bool has_collected;
+    bool has_totals;
     bool said_exit;
     bool changed_root;
     bool ended; /* in the writer */
@@ -32,6 +37,10 @@ struct interpreter {
 
 struct state {
     struct launch *launch;
+    struct python_setting setting;
+    struct label replacement; /* thresholds that a process set for itself */
+    bool kept_thresholds;     /* some process collected under those of the setting, to its end */
+    bool has_frozen;
     int probe_log_fd;
     struct stat root;
     struct buf pending;
@@ -48,6 +57,7 @@ static bool prepare(void *opaque, struct launch *launch, struct error *err)
     struct state *state = opaque;
     bool ready = python_install_hook(launch, err);
     state->launch = launch;
+    python_setting_parse(launch->trial->setting, &state->setting, err);
     state->probe_log_fd = scratch_open(launch->folder, "probe_log");
     /* By this lock, hooks/probe_log_writer.c knows that its lines are still wanted. */
     fcntl(state->probe_log_fd, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_whence = SEEK_SET});
@@ -67,10 +77,11 @@ static char *label_of(const struct launch *launch, const struct probe_line *line
     /* A fork by C code, or before Python 3.7, goes unnoticed until the child collects. */
     if (line->kind != PROBE_BEGIN)
         return mem_string("forked process");
-    char *own = command_label(line->text, launch->options->keeps_arguments);
-    char *program = text_copy(program_name(text_of(launch->options->command[launch->subject])));
+    char *own = command_label(line->text, launch->program->keeps_arguments);
+    char *program =
+        text_copy(program_name(text_of(launch->program->words.items[launch->program->subject])));
     bool is_commands = line->pid == launch->child.pid && strstr(own, program);
-    char *label = string_printf("%s%s", is_commands ? launch->label : own,
+    char *label = string_printf("%s%s", is_commands ? launch->program->label : own,
                                 line->is_forked ? FORKED_SUFFIX : "");
     free(program);
     free(own);
@@ -89,7 +100,7 @@ static struct interpreter begin_run(const struct launch *launch, const struct pr
         begin_ns = busy_since_ns;
     char *label = label_of(launch, line);
     struct saved_run run =
-        recording_begin_run(launch->writer, RUNTIME_CPYTHON, line->pid, text_of(label),
+        recording_begin_run(launch->writer, &cpython_runtime, line->pid, text_of(label),
                             begin_ns < latest_ns ? begin_ns : latest_ns);
     free(label);
     recording_describe_run(
@@ -152,22 +163,36 @@ static bool take_mark_of_loss(const char *folder, int64_t pid)
     return found;
 }
 
-static void take_thresholds(const struct launch *launch, struct interpreter *interpreter,
+static void take_thresholds(struct state *state, struct interpreter *interpreter,
                             struct text thresholds)
 {
+    const struct launch *launch = state->launch;
     struct text first = thresholds;
     uint64_t young = 0;
     if (!eat_u64(&first, &young) || text_equals(thresholds, interpreter->settings.text))
         return;
     recording_describe_run(launch->writer, interpreter->run,
                            &(struct run){.young_threshold = (double)young});
-    if (launch->options->gc_threshold && interpreter->settings.text[0]) {
-        char *warning =
-            string_printf("the program replaced --gc-threshold with %.*s", TEXT_ARG(thresholds));
+    if (state->setting.threshold_count && interpreter->settings.text[0]) {
+        interpreter->has_replaced_thresholds = true;
+        state->replacement = label_printf("%.*s", TEXT_ARG(thresholds));
+        char *warning = string_printf("the program replaced the given threshold with %.*s",
+                                      TEXT_ARG(thresholds));
         recording_warn(launch->writer, interpreter->run, text_of(warning));
         free(warning);
     }
     interpreter->settings = label_printf("%.*s", TEXT_ARG(thresholds));
+}
+
+static void take_totals(const struct launch *launch, struct interpreter *interpreter,
+                        struct text counts)
+{
+    uint64_t count = 0;
+    for (int generation = 0; eat_u64(&counts, &count); generation++, eat_char(&counts, ','))
+        recording_add_total(
+            launch->writer, interpreter->run,
+            (struct figure){metric_collections(generation), (double)count, false, ORIGIN_SUMMARY});
+    interpreter->has_totals = true;
 }
 
 static void take_line(struct state *state, const struct probe_line *line)
@@ -187,13 +212,20 @@ static void take_line(struct state *state, const struct probe_line *line)
         misses_clear(&launch->misses, line->pid, line->time_ns);
         break;
     case PROBE_GC:
+        interpreter->has_collected |= !line->finalizing;
         interpreter->counting_ns += line->counting_ns;
         if (!line->finalizing)
             recording_add_collection(launch->writer, interpreter->run, &line->collection,
                                      interpreter->run.begin_ns);
         break;
     case PROBE_THRESHOLDS:
-        take_thresholds(launch, interpreter, line->text);
+        take_thresholds(state, interpreter, line->text);
+        break;
+    case PROBE_TOTALS:
+        take_totals(launch, interpreter, line->text);
+        break;
+    case PROBE_FROZEN:
+        state->has_frozen = true;
         break;
     case PROBE_GAP:
         note_gap(launch->writer, interpreter, line->text);
@@ -260,6 +292,8 @@ static void end_run(struct launch *launch, struct interpreter *interpreter)
 {
     if (take_mark_of_loss(launch->folder, interpreter->pid))
         note_loss(launch->writer, interpreter);
+    if (launch->trial->detail == DETAIL_TOTALS && !interpreter->has_totals)
+        note_gap(launch->writer, interpreter, text_of("it ended before it told its collections"));
     if (interpreter->changed_root && interpreter->usage.is_partial)
         note_gap(launch->writer, interpreter,
                  text_of("it called chroot, after which collections can be missing"));
@@ -288,6 +322,8 @@ static size_t collect(void *opaque)
         struct interpreter *interpreter = &state->interpreters[state->running[i]];
         if (interpreter->gone_ns != TIME_NONE) {
             end_run(launch, interpreter);
+            state->kept_thresholds |=
+                !interpreter->has_replaced_thresholds && interpreter->has_collected;
             continue;
         }
         state->running[kept++] = state->running[i];
@@ -295,6 +331,16 @@ static size_t collect(void *opaque)
     }
     state->running_count = kept;
     return descendants;
+}
+
+static void judge_setting(const struct state *state)
+{
+    struct error *no_effect = &state->launch->outcome->no_effect;
+    if (state->replacement.text[0] && !state->kept_thresholds)
+        fail(no_effect, "the program calls gc.set_threshold(%s) itself; change that call instead",
+             state->replacement.text);
+    if (state->setting.freezes && !state->has_frozen)
+        fail(no_effect, "nothing was frozen: no collection and no fork came after the imports");
 }
 
 static void finish(void *opaque)
@@ -305,6 +351,7 @@ static void finish(void *opaque)
         save_usage(state->launch, interpreter);
         recording_abandon_run(state->launch->writer, interpreter->run);
     }
+    judge_setting(state);
     python_explain_nothing(state->launch);
     fd_close(&state->probe_log_fd);
     buf_free(&state->pending);
@@ -314,8 +361,9 @@ static void finish(void *opaque)
 }
 
 const struct recorder python_recorder = {
-    .runtime = RUNTIME_CPYTHON,
+    .runtime = &cpython_runtime,
     .state_size = sizeof(struct state),
+    .check = python_check,
     .prepare = prepare,
     .may_miss = may_miss,
     .collect = collect,

@@ -10,6 +10,7 @@
 #include "parsers/cpython/command.h"
 #include "runner/procfs.h"
 #include "runner/scratch.h"
+#include "runtimes/cpython/setting.h"
 
 static const unsigned char sitecustomize_py[] = {
 #include "sitecustomize.py.inc"
@@ -42,14 +43,23 @@ static bool put_probe(struct launch *launch, struct error *err)
     return scratch_put(launch->folder, "probe.so", EMBEDDED(probe_so), err);
 }
 
+/* As gcplot_hook.py reads it. */
+static char *hook_settings(const struct trial *trial)
+{
+    struct python_setting setting;
+    python_setting_parse(trial->setting, &setting, &(struct error){""});
+    struct buf text = {0};
+    buf_printf(&text, "%d %d %d", trial->detail != DETAIL_TOTALS, trial->detail == DETAIL_OBJECTS,
+               setting.freezes);
+    for (size_t i = 0; i < setting.threshold_count; i++)
+        buf_printf(&text, " %ju", (uintmax_t)setting.thresholds[i]);
+    return buf_take(&text);
+}
+
 bool python_install_hook(struct launch *launch, struct error *err)
 {
-    const struct record_options *options = launch->options;
     const char *folder = launch->folder;
-    char *settings = string_printf("%d %s", !options->without_object_counts,
-                                   options->gc_threshold ? options->gc_threshold : "");
-    for (char *comma = settings; (comma = strchr(comma, ','));)
-        *comma = ' ';
+    char *settings = hook_settings(launch->trial);
     bool ready = scratch_put(folder, "sitecustomize.py", EMBEDDED(sitecustomize_py), err) &&
                  scratch_put(folder, "gcplot_hook.py", EMBEDDED(gcplot_hook_py), err) &&
                  put_probe(launch, err) &&
@@ -85,19 +95,36 @@ static bool has_lost_path(const struct launch *launch, int64_t pid)
     return is_lost;
 }
 
+/* Why an interpreter that is started like this cannot be recorded, or NULL. */
+static const char *find_obstacle(struct text program, struct python_command command)
+{
+    if (text_starts(program_name(program), "python2"))
+        return "gcplot records Python 3.6 and later";
+    return command.isolation ? explain_isolation(command.isolation) : NULL;
+}
+
+bool python_check(const struct program *program, const char *setting, struct error *err)
+{
+    struct text word = text_of(program->words.items[program->subject]);
+    struct buf arguments = {0};
+    program_arguments(program, &arguments);
+    const char *obstacle = find_obstacle(word, python_command_parse(buf_text(&arguments)));
+    buf_free(&arguments);
+    if (obstacle && is_python(word) && !program->is_for_shell)
+        return fail(err, "this command cannot be recorded: %s", obstacle);
+    return python_setting_parse(setting, &(struct python_setting){0}, err);
+}
+
 bool python_may_miss(const struct launch *launch, int64_t pid, struct text words, const char **why)
 {
     struct text program = eat_field(&words, '\0');
     struct python_command command = python_command_parse(words);
     if (!is_python(program) || command.only_informs)
         return false;
-    if (text_starts(program_name(program), "python2"))
-        *why = "gcplot records Python 3.6 and later";
-    else if (command.isolation)
-        *why = explain_isolation(command.isolation);
-    else if (process_changed_user(pid))
+    *why = find_obstacle(program, command);
+    if (!*why && process_changed_user(pid))
         *why = "it ran as another user";
-    else if (has_lost_path(launch, pid))
+    else if (!*why && has_lost_path(launch, pid))
         *why = "PYTHONPATH, which is how gcplot gets in, was replaced for it; add to that variable "
                "instead";
     return true;
@@ -105,17 +132,8 @@ bool python_may_miss(const struct launch *launch, int64_t pid, struct text words
 
 void python_explain_nothing(struct launch *launch)
 {
-    char *const *command = launch->options->command + launch->subject;
-    struct buf arguments = {0};
-    for (char *const *word = command + 1; *word; word++)
-        buf_add(&arguments, (struct text){*word, strlen(*word) + 1});
-    char letter = python_command_parse(buf_text(&arguments)).isolation;
-    buf_free(&arguments);
-    if (letter && is_python(text_of(*command)))
-        fail(&launch->why_nothing, "%s", explain_isolation(letter));
-    fail(
-        &launch->why_nothing,
-        "no CPython 3.6 or later loaded gcplot's hook. It is skipped by python -I, -E and -S, also "
-        "in a #! line, and lost if PYTHONPATH is replaced. If the command starts a Haskell "
-        "program, add --runtime ghc; for Julia, record julia itself");
+    fail(&launch->why_nothing,
+         "no CPython 3.6 or later loaded gcplot's hook. It is skipped by python -I, -E and -S, "
+         "also in a #! line, and lost if PYTHONPATH is replaced. If the command starts a Haskell "
+         "program, add --runtime ghc; for Julia, record julia itself");
 }

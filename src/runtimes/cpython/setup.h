@@ -7,7 +7,8 @@
 /* Fills the launch's folder with the hook and an empty log, and puts it on PYTHONPATH. */
 bool python_install_hook(struct launch *launch, struct error *err);
 
-/* As a recorder's may_miss. */
+/* As a recorder's check and may_miss. */
+bool python_check(const struct program *program, const char *setting, struct error *err);
 bool python_may_miss(const struct launch *launch, int64_t pid, struct text words, const char **why);
 
 /* Says why, should the launch yield no run. */

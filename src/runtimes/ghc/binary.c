@@ -61,13 +61,18 @@ static bool find_shared_runtime(struct text bytes, bool *has_eventlog)
     return false;
 }
 
+/* It is looked for in two parts, or gcplot's own file would hold it and pass for Haskell. */
+static bool has_usage(struct text bytes)
+{
+    return eat_through(&bytes, "Usage: <prog> <args> ") && text_starts(bytes, "[+RTS <rtsopts>");
+}
+
 static struct ghc_binary inspect(struct text bytes)
 {
     struct ghc_binary binary = {0};
     if (text_starts(bytes, "#!"))
         return binary;
-    if (has_name(bytes, "GHCRTS") && has_name(bytes, "RTS way") &&
-        text_contains(bytes, "Usage: <prog> <args> [+RTS")) {
+    if (has_name(bytes, "GHCRTS") && has_name(bytes, "RTS way") && has_usage(bytes)) {
         binary.is_ghc = true;
         /* The runtime's help lists the flags that it was built with. */
         binary.has_eventlog = text_contains(bytes, "  -ol<file>") &&

@@ -7,16 +7,19 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "parsers/cpython/command.h"
 #include "parsers/reader.h"
+#include "parsers/runtimes.h"
 #include "runner/process_log.h"
 #include "runner/procfs.h"
 #include "runner/recorder.h"
 #include "runtimes/ghc/binary.h"
+#include "runtimes/ghc/flags.h"
 #include "runtimes/ghc/stderr_lines.h"
 
 /* Rows are told apart by their process's age, which needs starts at least this far apart. */
 #define DISTINCT_STARTS_NS (50 * NS_PER_MS)
+
+static const char needs_rtsopts[] = "the program refuses RTS options; link it with ghc -rtsopts";
 
 struct haskell {
     struct process_log *log;
@@ -46,31 +49,13 @@ struct state {
 
 static bool recognises(const char *word, const char *path)
 {
-    /* Searching the whole of an interpreter would be most of a short recording's overhead. */
-    return !is_python(text_of(word)) && ghc_binary_inspect(path).is_ghc;
-}
-
-static void gather_user_flags(struct state *state)
-{
-    const struct launch *launch = state->launch;
-    const char *variable = getenv("GHCRTS");
-    for (struct text rest = text_of(variable ? variable : ""); rest.len;) {
-        struct text flag = eat_field(&rest, ' ');
-        buf_printf(&state->user_flags, " '%.*s'", TEXT_ARG(flag));
-    }
-    bool inside = false;
-    for (char *const *word = launch->options->command + launch->subject + 1;
-         *word && strcmp(*word, "--RTS") != 0 && strcmp(*word, "--") != 0; word++) {
-        if (strcmp(*word, "+RTS") == 0 || strcmp(*word, "-RTS") == 0)
-            inside = **word == '+';
-        else if (inside)
-            buf_printf(&state->user_flags, " '%s'", *word);
-    }
+    (void)word;
+    return ghc_binary_inspect(path).is_ghc;
 }
 
 static bool user_gave(const struct state *state, const char *flag)
 {
-    return text_contains(buf_text(&state->user_flags), label_printf(" '%s", flag).text);
+    return ghc_flags_have(&state->user_flags, flag);
 }
 
 static struct haskell *add_process(struct state *state, int64_t arrival_ns)
@@ -80,12 +65,12 @@ static struct haskell *add_process(struct state *state, int64_t arrival_ns)
     process->is_subject = state->started_count++ == 0 && state->binary.is_ghc;
     process->clock_start_ns = arrival_ns;
     char *label = process->is_subject || state->started_count == 1
-                      ? mem_string(launch->label)
+                      ? mem_string(launch->program->label)
                       : string_printf("Haskell process %zu", state->started_count);
-    process->log =
-        process_log_open(launch, RUNTIME_GHC,
-                         process->is_subject && launch->subject == 0 ? launch->child.pid : PID_NONE,
-                         label, process->is_subject ? launch->child.begin_ns : arrival_ns);
+    process->log = process_log_open(
+        launch, &ghc_runtime,
+        process->is_subject && launch->program->subject == 0 ? launch->child.pid : PID_NONE, label,
+        process->is_subject ? launch->child.begin_ns : arrival_ns);
     free(label);
     process->log->is_commands_own = process->is_subject;
     if (process->is_subject) {
@@ -136,6 +121,8 @@ static void take_summary_line(struct state *state, struct ghc_line found, struct
     if (found.kind != GHC_LAST)
         return;
     struct haskell *owner = process_started_at(state, state->summary_start_ns);
+    if (!owner && state->launch->trial->detail == DETAIL_TOTALS)
+        owner = add_process(state, state->summary_start_ns);
     hand_over_summary(state, owner, arrival_ns);
     if (owner) {
         owner->is_complete = true;
@@ -185,6 +172,10 @@ static void take_line(void *context, struct text *bytes, int64_t arrival_ns, str
     buf_puts(own, is_shown ? "\n" : "");
     if (found.kind == GHC_TRAILER)
         return;
+    if (*state->launch->trial->setting && text_contains(line, "Most RTS options are disabled")) {
+        fail(&state->launch->outcome->no_effect, "%s", needs_rtsopts);
+        fail(&state->launch->why_nothing, "%s", needs_rtsopts);
+    }
     if (found.kind == GHC_REFUSAL)
         fail(&state->launch->why_nothing, "the program was linked with -rtsopts=none, so it "
                                           "refuses GHCRTS; link it with -rtsopts");
@@ -213,21 +204,23 @@ static bool prepare(void *opaque, struct launch *launch, struct error *err)
     (void)err;
     struct state *state = opaque;
     state->launch = launch;
-    state->binary = ghc_binary_inspect(launch->subject_path);
-    if (state->binary.is_setuid) {
-        fail(&launch->why_nothing, "a setuid or setgid program would not start with GHCRTS");
-        return true;
-    }
-    gather_user_flags(state);
-    state->user_wants_stats =
-        user_gave(state, "-s") || user_gave(state, "-S") || user_gave(state, "-t");
+    state->binary = ghc_binary_inspect(launch->program->subject_path);
+    /* In a script, other commands may come before the program and after it. */
+    if (launch->program->is_for_shell)
+        state->binary = (struct ghc_binary){0};
+    ghc_flags_gather(&state->user_flags, launch->program, launch->trial->setting);
+    state->user_wants_stats = ghc_flags_ask_for_stats(&state->user_flags);
+    bool wants_rows = launch->trial->detail != DETAIL_TOTALS;
     const char *variable = getenv("GHCRTS");
     struct buf flags = {0};
-    buf_printf(&flags, "GHCRTS=%s%s", variable ? variable : "",
-               state->user_wants_stats ? "" : " -S");
+    buf_printf(&flags, "GHCRTS=%s", variable ? variable : "");
+    if (*launch->trial->setting)
+        buf_printf(&flags, " %s", launch->trial->setting);
+    if (!state->user_wants_stats)
+        buf_puts(&flags, wants_rows ? " -S" : " -s");
     /* A descendant without an eventlog would refuse to start, and one with would overwrite it. */
-    if (state->binary.has_eventlog && !state->binary.starts_programs && !user_gave(state, "-l") &&
-        !user_gave(state, "-ol")) {
+    if (wants_rows && state->binary.has_eventlog && !state->binary.starts_programs &&
+        !user_gave(state, "-l") && !user_gave(state, "-ol")) {
         state->eventlog_path = string_printf("%s/eventlog", launch->folder);
         buf_printf(&flags, " -l-agu -ol%s", state->eventlog_path);
     }
@@ -257,12 +250,12 @@ static bool may_miss(void *opaque, int64_t pid, struct text words, const char **
     (void)words;
     struct state *state = opaque;
     struct buf environment = {0};
-    if (state->user_wants_stats || !state->launch->variable)
+    if (state->user_wants_stats)
         return false;
     if (process_link_differs(pid, "fd/2", &state->launch->stderr_file))
         *why = "its stderr, where GHC writes its statistics, was sent elsewhere";
     else if (process_read(pid, "environ", &environment) &&
-             !text_contains(environment_value(buf_text(&environment), "GHCRTS"), "-S"))
+             !text_contains_nocase(environment_value(buf_text(&environment), "GHCRTS"), "-S"))
         *why = "GHCRTS was replaced for it; add to that variable instead";
     buf_free(&environment);
     return *why && pid != state->launch->child.pid && runs_haskell(state, pid);
@@ -339,8 +332,6 @@ static void explain_nothing(const struct state *state)
     if (state->user_wants_stats) {
         fail(why, "the command's own -s, -S or -t sends the statistics elsewhere; leave it out, or "
                   "give gcplot the file that it wrote");
-    } else if (user_gave(state, "-T")) {
-        fail(why, "+RTS -T overrides the -S that gcplot adds; leave it out, as -S implies it");
     } else if (state->binary.is_ghc && state->launch->child.status) {
         fail(why,
              "the program ended with status %d and wrote no statistics; if it refused a +RTS flag, "
@@ -372,9 +363,10 @@ static void finish(void *opaque)
 }
 
 const struct recorder ghc_recorder = {
-    .runtime = RUNTIME_GHC,
+    .runtime = &ghc_runtime,
     .state_size = sizeof(struct state),
     .recognises = recognises,
+    .check = ghc_check,
     .prepare = prepare,
     .may_miss = may_miss,
     .collect = collect,

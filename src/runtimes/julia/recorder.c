@@ -7,6 +7,7 @@
 
 #include "base/mem.h"
 #include "parsers/julia/command.h"
+#include "parsers/runtimes.h"
 #include "runner/process_log.h"
 #include "runner/procfs.h"
 #include "runner/scratch.h"
@@ -43,7 +44,10 @@ static void read_hook_line(struct julia *julia, struct text line, int64_t arriva
     struct launch *launch = julia->launch;
     uint64_t pid = 0;
     uint64_t worker = 0;
-    if (eat(&line, "end")) {
+    uint64_t version = 0;
+    if (eat(&line, "version") && eat_number(&line, &version)) {
+        launch->outcome->version = (int)(version % INT32_MAX);
+    } else if (eat(&line, "end")) {
         julia->has_totals = eat_number(&line, &julia->allocated_bytes) &&
                             eat_number(&line, &julia->collections) &&
                             eat_number(&line, &julia->gc_ns);
@@ -51,10 +55,11 @@ static void read_hook_line(struct julia *julia, struct text line, int64_t arriva
                pid <= INT32_MAX && eat_number(&line, &worker)) {
         julia->newline_first = text_equals(line, " 1");
         julia->log = process_log_open(
-            launch, RUNTIME_JULIA, (int64_t)pid,
-            worker ? label_printf("worker %ju", (uintmax_t)worker).text : launch->label,
-            worker ? process_begin_ns((int64_t)pid, arrival_ns) : launch->child.begin_ns);
-        julia->log->is_commands_own = worker == 0;
+            launch, &julia_runtime, (int64_t)pid,
+            worker ? label_printf("worker %ju", (uintmax_t)worker).text : launch->program->label,
+            worker || launch->program->is_for_shell ? process_begin_ns((int64_t)pid, arrival_ns)
+                                                    : launch->child.begin_ns);
+        julia->log->is_commands_own = worker == 0 && !launch->program->is_for_shell;
         misses_clear(&launch->misses, (int64_t)pid, arrival_ns);
     }
 }
@@ -96,11 +101,8 @@ static bool prepare(void *opaque, struct launch *launch, struct error *err)
 {
     struct state *state = opaque;
     state->main.launch = launch;
-    if (!julia_command_add_hook(launch, err))
-        return false;
-    if (!failed(&launch->why_nothing))
-        launch->filter = (struct log_filter){.take_line = take_line, .context = &state->main};
-    return true;
+    launch->filter = (struct log_filter){.take_line = take_line, .context = &state->main};
+    return julia_command_add_hook(launch, err);
 }
 
 /* The processes that precompile packages are Julia's own work, and no part of the program. */
@@ -202,9 +204,10 @@ static void finish(void *opaque)
 }
 
 const struct recorder julia_recorder = {
-    .runtime = RUNTIME_JULIA,
+    .runtime = &julia_runtime,
     .state_size = sizeof(struct state),
     .recognises = julia_command_recognised,
+    .check = julia_check,
     .prepare = prepare,
     .may_miss = may_miss,
     .collect = collect,

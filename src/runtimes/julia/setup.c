@@ -61,12 +61,13 @@ static void insert_word(struct strings *words, size_t place, const char *word)
 static void spell_out_shebang(struct launch *launch)
 {
     struct strings *words = &launch->arguments;
-    size_t place = launch->subject;
+    size_t place = launch->program->subject;
     struct strings shebang = {0};
-    if (is_julia(text_of(words->items[place])) || !read_shebang(launch->subject_path, &shebang))
+    if (is_julia(text_of(words->items[place])) ||
+        !read_shebang(launch->program->subject_path, &shebang))
         return;
     free(words->items[place]);
-    words->items[place] = mem_string(launch->subject_path);
+    words->items[place] = mem_string(launch->program->subject_path);
     for (size_t i = 0; i < shebang.count; i++)
         insert_word(words, place + i, shebang.items[i]);
     strings_free(&shebang);
@@ -90,19 +91,50 @@ static bool starts_workers_without_loading(const struct strings *words, size_t p
     return starts_workers;
 }
 
+/* The index of the word that names Julia, or the number of words. */
+static size_t find_julia(const struct strings *words, size_t place)
+{
+    while (place < words->count && !is_julia(text_of(words->items[place])))
+        place++;
+    return place;
+}
+
+/* A setting's switches go first, and Julia lets a later one win. */
+static bool check_switch(const struct program *program, struct text word, struct error *err)
+{
+    if (text_first(word) != '-')
+        return fail(err, "a setting for Julia is switches, such as --heap-size-hint=2G; found %s",
+                    excerpt(word).text);
+    struct text name = eat_field(&word, '=');
+    for (size_t i = program->subject + 1; i < program->words.count; i++) {
+        struct text own = text_of(program->words.items[i]);
+        if (text_same(eat_field(&own, '='), name))
+            return fail(err, "the command's own %.*s would override the setting; leave it out",
+                        TEXT_ARG(name));
+    }
+    return true;
+}
+
+bool julia_check(const struct program *program, const char *setting, struct error *err)
+{
+    const struct strings *words = &program->words;
+    if (find_julia(words, program->subject) == words->count &&
+        !julia_command_recognised(words->items[program->subject], program->subject_path))
+        return fail(err, "this command cannot be recorded: gcplot gets into Julia with a switch, "
+                         "so it must name julia itself, or a script whose #! line does");
+    for (struct text rest = text_trim(text_of(setting)); rest.len; eat_blanks(&rest)) {
+        if (!check_switch(program, eat_field(&rest, ' '), err))
+            return false;
+    }
+    return true;
+}
+
 bool julia_command_add_hook(struct launch *launch, struct error *err)
 {
     struct strings *words = &launch->arguments;
     const char *folder = launch->folder;
-    size_t place = launch->subject;
     spell_out_shebang(launch);
-    while (place < words->count && !is_julia(text_of(words->items[place])))
-        place++;
-    if (place++ == words->count) {
-        fail(&launch->why_nothing, "gcplot gets into Julia with a switch, so the command must "
-                                   "name julia itself, or a script whose #! line does");
-        return true;
-    }
+    size_t place = find_julia(words, launch->program->subject) + 1;
     /* juliaup takes its channel only as the first argument. */
     place += place < words->count && words->items[place][0] == '+';
     char *word = starts_workers_without_loading(words, place)
@@ -110,6 +142,12 @@ bool julia_command_add_hook(struct launch *launch, struct error *err)
                      : string_printf("--load=%s/gcplot_hook.jl", folder);
     insert_word(words, place, word);
     free(word);
+    for (struct text rest = text_trim(text_of(launch->trial->setting)); rest.len;
+         eat_blanks(&rest)) {
+        word = text_copy(eat_field(&rest, ' '));
+        insert_word(words, place++, word);
+        free(word);
+    }
     return scratch_put(folder, "gcplot_hook.jl", EMBEDDED(gcplot_hook_jl), err) &&
            scratch_put(folder, "gcplot_start.jl", EMBEDDED(gcplot_start_jl), err);
 }

@@ -10,4 +10,7 @@ bool julia_command_recognised(const char *word, const char *path);
 /* Changes the arguments; or leaves them, and says why nothing will be recorded. */
 bool julia_command_add_hook(struct launch *launch, struct error *err);
 
+/* As a recorder's check. */
+bool julia_check(const struct program *program, const char *setting, struct error *err);
+
 #endif

@@ -5,6 +5,8 @@ Every line starts with KIND PID SERIAL TIME, and goes on with:
     begin       CPU SUCCESSOR FORKED BUILD WORDS...
     gc          START PAUSE COUNTING FINALIZING GENERATION EXAMINED COLLECTED UNCOLLECTABLE STATM...
     thresholds  N,N,N
+    totals      N,N,N         the collections of each generation, where they have no lines
+    frozen                    gc.freeze() was called, as the setting asks
     gap         TEXT...       some collections have no line
     exit                      Python is about to shut down
     usage       CPU VMHWM...  the process is about to end
@@ -14,7 +16,7 @@ process was another program first. Each of the command's WORDS ends in a NUL. Ea
 write: it survives a kill, and never mixes with another's.
 
 SERIAL counts lines, so that a lost one shows in the next; it is 0 where a line is not counted. As
-there may be no next, a process that fails to write also links the probe's log as "probe_log-lost-PID".
+there may be no next, a process that fails to write also links the file as "probe_log-lost-PID".
 
 The callback must run no Python code and never release the GIL. If it did, a signal handler would
 run inside it and its KeyboardInterrupt would be dropped; and other threads would run while the
@@ -38,7 +40,7 @@ from time import CLOCK_MONOTONIC, clock_gettime, process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, List
 
 APPEND = os.O_WRONLY | os.O_APPEND | os.O_CLOEXEC
 READ = os.O_RDONLY | os.O_CLOEXEC
@@ -66,7 +68,7 @@ def read_file(path: bytes) -> bytes:
         close(descriptor)
 
 
-def append_to_probe_log(probe_log: bytes, line: bytes) -> None:
+def append_line(probe_log: bytes, line: bytes) -> None:
     try:
         descriptor = open_file(probe_log, APPEND)
         try:
@@ -105,12 +107,52 @@ def is_successor() -> bool:
     return faults_of_children not in ([], [b"0"])
 
 
-def count_collections() -> int:
-    return sum(generation["collections"] for generation in get_stats())
+def is_about_to_exec(caller_of_fork: "Any") -> bool:
+    return bool(caller_of_fork) and caller_of_fork.f_code.co_name == "_execute_child"  # subprocess
+
+
+def count_collections() -> "List[int]":
+    return [generation["collections"] for generation in get_stats()]
+
+
+class Freezer:
+    """Calls gc.freeze() before each fork, and once when start-up is over.
+
+    That is at the first collection outside any import, provided that no module has come for a
+    while: a collection can also fall between two imports.
+    """
+
+    MANY_OBJECTS = 10000
+
+    def __init__(self, recording: "Recording") -> None:
+        self.recording, self.module_count = recording, 0
+        os.register_at_fork(before=self.before_fork)
+        gc.callbacks.append(self)
+
+    def freeze(self) -> None:
+        gc.freeze()
+        self.recording.say(b"frozen", b"", 0)
+
+    def before_fork(self) -> None:
+        if not is_about_to_exec(sys._getframe().f_back):
+            self.freeze()
+
+    def __call__(self, phase: str, _: object) -> None:
+        if phase != "stop":
+            return
+        is_quiet = len(sys.modules) == self.module_count or get_threshold()[0] >= self.MANY_OBJECTS
+        self.module_count = len(sys.modules)
+        frame = sys._getframe().f_back
+        while frame and "importlib._bootstrap" not in frame.f_code.co_filename:
+            frame = frame.f_back
+        if is_quiet and not frame:
+            self.freeze()
+            # Removing it would make Python skip the next callback. This one does nothing.
+            gc.callbacks[gc.callbacks.index(self)] = dict.fromkeys("").get
 
 
 class Recording:
-    """Of one interpreter. The file "settings" holds 1 to count objects, or 0, then thresholds."""
+    """Of one interpreter. The file "settings" holds three switches, and then any thresholds."""
 
     def __init__(self, folder: str) -> None:
         self.folder, self.probe_log = folder, os.fsencode(folder + "/probe_log")
@@ -118,7 +160,7 @@ class Recording:
 
     def say(self, kind: bytes, text: bytes, serial: int) -> None:
         now = clock_gettime(CLOCK_MONOTONIC) * 1e9
-        append_to_probe_log(self.probe_log, b"%s %d %d %d %s\n" % (kind, getpid(), serial, now, text))
+        append_line(self.probe_log, b"%s %d %d %d %s\n" % (kind, getpid(), serial, now, text))
 
     def say_thresholds(self) -> None:
         self.say(b"thresholds", b"%d,%d,%d" % get_threshold(), 0)
@@ -128,22 +170,24 @@ class Recording:
         serial = next(self.serials)
         self.say(b"begin", b"%d %d %d %s %s" % (process_time() * 1e9, successor, forked, BUILD,
                                                 self.command), serial)
-        if not forked:
+        if self.logs_collections and not forked:
             gc.callbacks.append(self.callback)
-        self.collections_over_serials = count_collections() - serial - 1
+        self.first_counts = count_collections()
+        self.collections_over_serials = sum(self.first_counts) - serial - 1
         self.say_thresholds()
 
     def on_fork(self) -> None:
-        caller = sys._getframe().f_back
-        is_about_to_exec = caller and caller.f_code.co_name == "_execute_child"  # of subprocess
-        if not is_about_to_exec:
+        if not is_about_to_exec(sys._getframe().f_back):
             self.begin(False, True)
 
     def on_exit(self) -> None:
-        collections, serial = count_collections(), next(self.serials)
-        missed = collections - serial - self.collections_over_serials
+        counts, serial = count_collections(), next(self.serials)
+        missed = sum(counts) - serial - self.collections_over_serials
         self.say(b"exit", b"", serial)
-        if self.callback not in gc.callbacks:
+        if not self.logs_collections:
+            since = zip(counts, self.first_counts)
+            self.say(b"totals", b",".join(b"%d" % (now - first) for now, first in since), 0)
+        elif self.callback not in gc.callbacks:
             self.say(b"gap", b"the program took gcplot out of gc.callbacks", 0)
         elif missed > bool(other_threads()):  # another thread's may be about to be told
             self.say(b"gap", b"Python did not tell gcplot of %d of its collections: gc.callbacks "
@@ -163,18 +207,20 @@ class Recording:
 
     def start(self) -> None:
         settings = read_file(os.fsencode(self.folder + "/settings"))
-        counts_objects, *threshold = map(int, settings.split())
+        self.logs_collections, counts_objects, freezes, *threshold = map(int, settings.split())
         self.probe = load_probe(self.folder)  # kept, as its cycles would be garbage
         if threshold:
             gc.set_threshold(*threshold)
         self.callback = self.probe.make_callback(
-            self.probe_log, self.serials, sys.is_finalizing, get_threshold, COUNTING, counts_objects,
-            HAS_OVERFLOW_FLAG, VERSION[1])
+            self.probe_log, self.serials, sys.is_finalizing, get_threshold, COUNTING,
+            counts_objects, HAS_OVERFLOW_FLAG, VERSION[1])
         type(self.callback).__module__ = self.folder  # for install() to find
         self.begin(is_successor(), False)
         self.watch_exits(self.probe)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.on_fork)
+        if freezes and hasattr(gc, "freeze"):
+            Freezer(self)
 
 
 def install(folder: str) -> None:

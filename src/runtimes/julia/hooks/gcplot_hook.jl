@@ -1,5 +1,6 @@
-# Loaded before the program. Switches the GC log on, and puts two lines of its own around it:
+# Loaded before the program. Switches the GC log on, and puts lines of its own around it:
 #
+#     gcplot-hook: version N                  112 for Julia 1.12
 #     gcplot-hook: begin PID WORKER BLANK     BLANK is 1 if a newline precedes each GC line
 #     gcplot-hook: end ALLOCATED COLLECTIONS GC_NANOSECONDS
 #
@@ -16,6 +17,7 @@ let
             end
         end
         GC.enable_logging(false) # throws before 1.8
+        say(string("gcplot-hook: version ", 100 * VERSION.major + VERSION.minor, "\n"))
         say(string("gcplot-hook: begin ", getpid(), " ", worker, " ", Int(VERSION >= v"1.10-"), "\n"))
         GC.enable_logging(true)
         before = Base.gc_num()

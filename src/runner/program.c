@@ -1,0 +1,185 @@
+#include "runner/program.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "parsers/runtimes.h"
+#include "runner/recorder.h"
+
+static void add_words(struct buf *out, const struct strings *words, size_t first)
+{
+    for (size_t i = first; i < words->count; i++)
+        buf_add(out, (struct text){words->items[i], strlen(words->items[i]) + 1});
+}
+
+void program_arguments(const struct program *program, struct buf *words)
+{
+    add_words(words, &program->words, program->subject + 1);
+}
+
+static void set_subject(struct program *program, size_t index, char *path)
+{
+    free(program->subject_path);
+    program->subject = index;
+    program->subject_path = path;
+}
+
+/* The subject is the first word that is a program but no wrapper. */
+static void pass_wrappers(struct program *program)
+{
+    char *const *words = program->words.items;
+    for (size_t i = program->subject + 1;
+         i < program->words.count && is_wrapper(text_of(words[program->subject])); i++) {
+        char *path = program_find(words[i]);
+        if (path)
+            set_subject(program, i, path);
+    }
+}
+
+/* The recorder that claims the word. A NULL word gives the one that is harmless to any program. */
+static const struct recorder *recognise(const char *word, const char *path)
+{
+    for (const struct runtime *const *each = runtimes_all(); word && *each; each++) {
+        const struct command_syntax *syntax = (*each)->command;
+        if (syntax && syntax->is_interpreter && syntax->is_interpreter(text_of(word)))
+            return recorder_for(*each);
+    }
+    for (const struct runtime *const *each = runtimes_all(); *each; each++) {
+        const struct recorder *recorder = recorder_for(*each);
+        if (recorder && (word ? recorder->recognises && recorder->recognises(word, path)
+                              : !recorder->recognises))
+            return recorder;
+    }
+    return NULL;
+}
+
+static bool choose_recorder(struct program *program, struct error *err)
+{
+    const struct runtime *runtime = program->runtime;
+    if (runtime) {
+        program->recorder = recorder_for(runtime);
+        return program->recorder || fail(err, "gcplot cannot record %s; instead, %s",
+                                         runtime->title, runtime->timeline_hint);
+    }
+    program->recorder = recognise(program->words.items[program->subject], program->subject_path);
+    if (!program->recorder)
+        program->recorder = recognise(NULL, NULL);
+    return true;
+}
+
+/* Wrappers are left out of the label unless all is kept: their arguments could be anything. */
+static void set_label(struct program *program)
+{
+    struct buf words = {0};
+    add_words(&words, &program->words, program->keeps_arguments ? 0 : program->subject);
+    program->label = command_label(buf_text(&words), program->keeps_arguments);
+    buf_free(&words);
+}
+
+static bool resolve(struct program *program, struct error *err)
+{
+    program->subject_path = program_find(program->words.items[0]);
+    if (!program->subject_path) {
+        program->status = program_refuse(program->words.items[0], errno, err);
+        return false;
+    }
+    pass_wrappers(program);
+    set_label(program);
+    return choose_recorder(program, err);
+}
+
+bool program_from_words(struct program *program, char *const *command, struct error *err)
+{
+    for (; *command; command++)
+        strings_push(&program->words, mem_string(*command));
+    return resolve(program, err);
+}
+
+/* In a script, the subject is the first word that some recorder claims. */
+static void find_subject_in_script(struct program *program)
+{
+    program->subject_path = mem_string("");
+    for (size_t i = 0; i < program->words.count; i++) {
+        char *path = program_find(program->words.items[i]);
+        if (path && recognise(program->words.items[i], path)) {
+            set_subject(program, i, path);
+            return;
+        }
+        free(path);
+    }
+}
+
+/* Whether sh would do more than split the line at blanks and run a file. */
+static bool needs_shell(const char *line)
+{
+    char *first = text_copy(eat_field(&(struct text){line, strlen(line)}, ' '));
+    char *path = program_find(first);
+    bool is_needed = !path || strpbrk(line, "\t\n!\"#$&'()*;<>?[\\`{|}~");
+    free(path);
+    free(first);
+    return is_needed;
+}
+
+bool program_from_line(struct program *program, const char *line, struct error *err)
+{
+    if (text_trim(text_of(line)).len == 0)
+        return fail(err, "a command is empty");
+    program->is_for_shell = needs_shell(line);
+    /* Empty words are kept for the shell, so that joining gives back the very same line. */
+    for (struct text rest = text_of(line); rest.len;) {
+        struct text word = eat_field(&rest, ' ');
+        if (word.len || program->is_for_shell)
+            strings_push(&program->words, text_copy(word));
+    }
+    if (!program->is_for_shell)
+        return resolve(program, err);
+    find_subject_in_script(program);
+    size_t start = 0;
+    for (size_t i = 0; i < program->subject; i++)
+        start += strlen(program->words.items[i]) + 1;
+    program->label =
+        program->keeps_arguments ? mem_string(line) : command_label_of_line(text_of(line + start));
+    return choose_recorder(program, err);
+}
+
+bool program_check(const struct program *program, const char *setting, struct error *err)
+{
+    return program->recorder->check(program, setting, err);
+}
+
+static void add_quoted(struct buf *script, const char *word)
+{
+    buf_putc(script, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            buf_puts(script, "'\\'");
+        buf_putc(script, *word);
+    }
+    buf_putc(script, '\'');
+}
+
+void program_final_words(const struct program *program, struct strings *words)
+{
+    if (!program->is_for_shell)
+        return;
+    struct buf script = {0};
+    for (size_t i = 0; i < words->count; i++) {
+        buf_puts(&script, i ? " " : "");
+        if (strings_contain(&program->words, words->items[i]))
+            buf_puts(&script, words->items[i]);
+        else
+            add_quoted(&script, words->items[i]);
+    }
+    strings_free(words);
+    strings_push(words, mem_string("/bin/sh"));
+    strings_push(words, mem_string("-c"));
+    strings_push(words, buf_take(&script));
+}
+
+void program_free(struct program *program)
+{
+    strings_free(&program->words);
+    free(program->subject_path);
+    free(program->label);
+}

@@ -1,0 +1,71 @@
+#include "runtimes/support.h"
+
+extern const struct recorder python_recorder;
+
+static const char collect_when_idle[] =
+    "If latency matters, call gc.collect() between requests or jobs, where nobody waits. That "
+    "adds to the total time paused.";
+
+static const struct remedy remedies[] = {
+    {FINDING_LIVE_GROWTH, 0,
+     "If that is not meant, compare two tracemalloc snapshots to find what holds them; tracing "
+     "slows the program. No GC setting frees them."},
+    {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_REQUESTED,
+     "Look for calls to gc.collect(): thresholds cannot set off so many gen2 collections. Without "
+     "them, cycles are freed later."},
+    {FINDING_GC_HEAVY, TRAIT_COSTLY_FREE_MUCH,
+     "Make fewer reference cycles: use weakref for back links, or clear them after use. It takes "
+     "code changes, but such objects then need no collection."},
+    {FINDING_GC_HEAVY, TRAIT_WHOLE_HEAP,
+     "In a free-threaded build every collection examines the whole heap. Call gc.freeze() once "
+     "long-lived data is loaded; frozen cycles are never freed."},
+    {FINDING_GC_HEAVY, TRAIT_INCREMENTAL,
+     "Up to 3.14.4, collections keep going over the old objects too. Call gc.freeze() once "
+     "long-lived data is loaded; frozen cycles are never freed."},
+    {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_KEEP_MOST | TRAIT_GROWING,
+     "If the data is needed, call gc.freeze() after loading each large part, so that it is not "
+     "examined again. Frozen cycles are never freed."},
+    {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_KEEP_MOST,
+     "Call gc.freeze() once long-lived data is loaded, so that it is not examined again. Frozen "
+     "cycles are never freed."},
+    {FINDING_GC_HEAVY, 0,
+     "Keep fewer containers alive: hold bulk data in arrays or tuples of plain values, which the "
+     "collector skips. It takes code changes."},
+    {FINDING_FUTILE, TRAIT_WHOLE_HEAP,
+     "Each examines the whole heap. Put gc.disable() and gc.enable() around the work that builds "
+     "the data; its cycles stay in memory until then."},
+    {FINDING_FUTILE, TRAIT_LARGE_NURSERY,
+     "They are far apart already. Put gc.disable() and gc.enable() around the work that builds "
+     "the data; its cycles stay in memory until then."},
+    {FINDING_FUTILE, 0,
+     "Try gc.set_threshold(50_000), or gcplot record --gc-threshold 50000, and check with gcplot "
+     "diff: it costs memory, and does not always win."},
+    {FINDING_LONG_PAUSES, TRAIT_WHOLE_HEAP,
+     "No threshold shortens a free-threaded build's pauses. If latency matters, keep bulk data in "
+     "arrays or another process; that takes code changes."},
+    {FINDING_LONG_PAUSES, TRAIT_INCREMENTAL | TRAIT_LONGEST_IS_MINOR,
+     "Up to 3.14.4, one step can take in all the old objects that hang together, whatever the "
+     "thresholds. 3.14.5 has another collector: try that."},
+    {FINDING_LONG_PAUSES, TRAIT_LONGEST_IS_MINOR | TRAIT_LARGE_NURSERY | TRAIT_FUTILE,
+     collect_when_idle},
+    {FINDING_LONG_PAUSES, TRAIT_LONGEST_IS_MINOR | TRAIT_LARGE_NURSERY,
+     "A lower first value in gc.set_threshold leaves less to examine in each young collection, but "
+     "makes more of them."},
+    {FINDING_LONG_PAUSES, TRAIT_LONGEST_IS_MINOR,
+     "A pause includes __del__ methods, weakref callbacks and time off the CPU. Move slow "
+     "clean-up to close(), which callers must then call."},
+    {FINDING_LONG_PAUSES, TRAIT_MAJORS_REQUESTED,
+     "If latency matters, keep calls to gc.collect() to where nobody waits, such as between jobs. "
+     "Cycles then stay in memory for longer."},
+    {FINDING_LONG_PAUSES, TRAIT_GROWING,
+     "They will lengthen as the heap grows. If latency matters, keep bulk data in a database or "
+     "another process, at the price of slower access."},
+    {FINDING_LONG_PAUSES, 0, collect_when_idle},
+    {0},
+};
+
+const struct support cpython_support = {
+    .runtime = &cpython_runtime,
+    .advice = {.remedies = remedies},
+    .recorder = &python_recorder,
+};

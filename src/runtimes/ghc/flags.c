@@ -1,0 +1,94 @@
+#include "runtimes/ghc/flags.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "runtimes/ghc/binary.h"
+
+static void add_words(struct buf *flags, const char *words)
+{
+    for (struct text rest = text_trim(text_of(words)); rest.len; eat_blanks(&rest)) {
+        struct text flag = eat_field(&rest, ' ');
+        buf_printf(flags, " '%.*s'", TEXT_ARG(flag));
+    }
+}
+
+static void add_commands_own(struct buf *flags, const struct program *program)
+{
+    bool inside = false;
+    for (size_t i = program->subject + 1; i < program->words.count; i++) {
+        const char *word = program->words.items[i];
+        if (strcmp(word, "--RTS") == 0 || strcmp(word, "--") == 0)
+            break;
+        if (strcmp(word, "+RTS") == 0 || strcmp(word, "-RTS") == 0)
+            inside = *word == '+';
+        else if (inside)
+            buf_printf(flags, " '%s'", word);
+    }
+}
+
+void ghc_flags_gather(struct buf *flags, const struct program *program, const char *setting)
+{
+    const char *variable = getenv("GHCRTS");
+    add_words(flags, variable ? variable : "");
+    add_words(flags, setting);
+    add_commands_own(flags, program);
+}
+
+bool ghc_flags_have(const struct buf *flags, const char *start)
+{
+    return text_contains(buf_text(flags), label_printf(" '%s", start).text);
+}
+
+bool ghc_flags_ask_for_stats(const struct buf *flags)
+{
+    return ghc_flags_have(flags, "-s") || ghc_flags_have(flags, "-S") ||
+           ghc_flags_have(flags, "-t");
+}
+
+static bool is_in_flag_name(char c)
+{
+    return !is_digit(c) && c != '=' && c != '\'' && c != ' ';
+}
+
+/* Whether there is a flag of just that name, so that -AL does not pass for -A. */
+static bool sets(const struct buf *flags, struct text name)
+{
+    for (struct text rest = buf_text(flags); eat_through(&rest, " '");) {
+        if (text_same(eat_while(&rest, is_in_flag_name), name))
+            return true;
+    }
+    return false;
+}
+
+/* A setting goes into GHCRTS, which the runtime reads before the command line. */
+static bool check_setting(const struct buf *own, const char *setting, struct error *err)
+{
+    for (struct text rest = text_trim(text_of(setting)); rest.len; eat_blanks(&rest)) {
+        struct text flag = eat_field(&rest, ' ');
+        if (text_first(flag) != '-' || text_equals(flag, "-RTS"))
+            return fail(err, "a setting for this GHC program is RTS flags, such as -A64m; found %s",
+                        excerpt(flag).text);
+        struct text name = eat_while(&flag, is_in_flag_name);
+        if (sets(own, name))
+            return fail(err, "the command's own +RTS %.*s would override the setting; leave it out",
+                        TEXT_ARG(name));
+    }
+    return true;
+}
+
+bool ghc_check(const struct program *program, const char *setting, struct error *err)
+{
+    struct buf own = {0};
+    add_commands_own(&own, program);
+    if (ghc_binary_inspect(program->subject_path).is_setuid)
+        fail(err, "this command cannot be recorded: a setuid or setgid program would not start "
+                  "with GHCRTS");
+    else if (ghc_flags_have(&own, "-T") && !ghc_flags_ask_for_stats(&own))
+        fail(err, "this command cannot be recorded: +RTS -T overrides the -S that gcplot adds; "
+                  "leave it out, as -S implies it");
+    else
+        check_setting(&own, setting, err);
+    buf_free(&own);
+    return !failed(err);
+}

@@ -1,0 +1,21 @@
+/*
+ * The RTS flags that a program will see. They are kept as the runtime prints them: each after a
+ * blank, and in single quotes.
+ */
+#ifndef GCPLOT_RUNTIMES_GHC_FLAGS_H
+#define GCPLOT_RUNTIMES_GHC_FLAGS_H
+
+#include "runner/program.h"
+
+/* Appends those of GHCRTS, of the setting and of the command, in the order that they apply. */
+void ghc_flags_gather(struct buf *flags, const struct program *program, const char *setting);
+
+/* Whether one of them starts like this. */
+bool ghc_flags_have(const struct buf *flags, const char *start);
+
+bool ghc_flags_ask_for_stats(const struct buf *flags);
+
+/* As a recorder's check. */
+bool ghc_check(const struct program *program, const char *setting, struct error *err);
+
+#endif

@@ -1,0 +1,19 @@
+/* What gcplot can do for a runtime beyond reading its files. Each has one of these. */
+#ifndef GCPLOT_RUNTIMES_SUPPORT_H
+#define GCPLOT_RUNTIMES_SUPPORT_H
+
+#include "analysis/findings/remedies.h"
+#include "parsers/runtimes.h"
+
+struct recorder;
+
+struct support {
+    const struct runtime *runtime;
+    struct advice advice;
+    const struct recorder *recorder; /* or NULL */
+};
+
+/* For a runtime that has none, such as the custom one, every field is empty. */
+const struct support *support_for(const struct runtime *runtime);
+
+#endif
