@@ -13,6 +13,7 @@ enum chart_kind {
     CHART_DISTRIBUTION, /* a violin or ridge for each series, of values along x */
     CHART_BARS,         /* a bar for each series, from 0 to x.high */
     CHART_STACK,        /* one bar, of which each series is a part */
+    CHART_SCATTER,      /* a point for each series; those in faint ink go without their names */
 };
 
 /* Too much data to copy into a chart. */
@@ -38,7 +39,7 @@ struct series {
 
     /*
      * Timeline without a source: y holds from the previous x, or the axis's start, to this x.
-     * Distribution: values and their weights.
+     * Distribution: values and their weights. Scatter: one point.
      */
     double *xs;
     double *ys;
@@ -68,6 +69,7 @@ struct chart {
     char *caption; /* how to read it; or NULL */
     bool is_small; /* may share its rows with another */
     struct axis x;
+    struct axis y; /* scatter */
     struct series *series;
     size_t series_count;
     size_t series_capacity;

@@ -14,6 +14,7 @@ static const struct {
                             "─ range  ━ p10 to p90  ● median  ◆ mean"},
     [CHART_BARS] = {bars_rows, bars_draw, NULL},
     [CHART_STACK] = {stack_rows, stack_draw, NULL},
+    [CHART_SCATTER] = {scatter_rows, scatter_draw, NULL},
 };
 
 static bool fits_beside_title(const struct chart *chart, const char *text, int width,

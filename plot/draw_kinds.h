@@ -15,5 +15,7 @@ int bars_rows(const struct chart *chart, int lane_rows);
 void bars_draw(const struct chart *chart, struct canvas canvas);
 int stack_rows(const struct chart *chart, int lane_rows);
 void stack_draw(const struct chart *chart, struct canvas canvas);
+int scatter_rows(const struct chart *chart, int lane_rows);
+void scatter_draw(const struct chart *chart, struct canvas canvas);
 
 #endif

@@ -7,6 +7,7 @@
 int command_report(struct options *options);
 int command_diff(struct options *options);
 int command_record(struct options *options);
+int command_tune(struct options *options);
 
 /* Chooses among what was read, checks the budgets and writes the report to fd. */
 int report_loaded(struct options *options, const struct loader *loader, int fd);

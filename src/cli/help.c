@@ -9,7 +9,8 @@
     "       gcplot report [OPTIONS] [FILE...]      report\n"                                       \
     "       gcplot diff [OPTIONS] BASE NEW         compare; or BASE... --vs NEW...\n"              \
     "       gcplot diff --commands 'A' 'B'...      run them in turns, and compare\n"               \
-    "       gcplot record [OPTIONS] -- COMMAND...  run it, then report\n"
+    "       gcplot record [OPTIONS] -- COMMAND...  run it, then report\n"                          \
+    "       gcplot tune [OPTIONS] -- COMMAND...    find its best GC setting\n"
 
 void help_short(struct buf *out)
 {
@@ -24,6 +25,7 @@ void help_full(struct buf *out)
     buf_puts(out, ".\n\n"
                   "Examples\n"
                   "  gcplot record -- python app.py        record a program, and see what to try\n"
+                  "  gcplot tune -- python app.py          find the best setting, and prove it\n"
                   "  gcplot stats.txt                      browse any GC log, packed or not\n"
                   "  adb logcat | gcplot                   watch live\n"
                   "  gcplot diff before.stats after.stats  did it help?\n"

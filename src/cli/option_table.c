@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/mem.h"
+#include "base/utf8.h"
 #include "cli/help.h"
 #include "parsers/runtimes.h"
 
@@ -202,6 +203,34 @@ static bool set_threshold(struct options *options, const char *value, struct err
     return *value || fail(err, "its value is empty");
 }
 
+static bool set_goal(struct options *options, const char *value, struct error *err)
+{
+    return metric_read(text_of(value), &options->goal.metric, &options->goal.naming, err);
+}
+
+static bool add_rejection(struct options *options, const char *value, struct error *err)
+{
+    size_t count = options->rejection_count;
+    options->rejections = mem_resize(options->rejections, count + 1, sizeof *options->rejections);
+    options->rejection_count +=
+        rule_parse(&options->rejections[count], "--reject-if", value, true, err);
+    return !failed(err);
+}
+
+static bool add_try(struct options *options, const char *value, struct error *err)
+{
+    strings_push(&options->tries, utf8_printable(text_trim(text_of(value))));
+    return *options->tries.items[options->tries.count - 1] || fail(err, "its value is empty");
+}
+
+static bool set_time(struct options *options, const char *value, struct error *err)
+{
+    return (parse_value(text_of(value), UNIT_SECONDS, &options->allowed_s) &&
+            options->allowed_s > 0) ||
+           fail(err, "expected a time such as 90s or 10min, found %s",
+                excerpt(text_of(value)).text);
+}
+
 static void run_commands(struct options *options)
 {
     options->runs_commands = true;
@@ -267,7 +296,8 @@ static void show_version(struct options *options)
     options->request = REQUEST_VERSION;
 }
 
-#define RUNS_COMMANDS (COMMAND_RECORD | COMMAND_DIFF)
+#define RUNS_COMMANDS (COMMAND_RECORD | COMMAND_DIFF | COMMAND_TUNE)
+#define SHOWS_RUNS (READS_FILES | COMMAND_RECORD)
 #define READS_FILES (COMMAND_VIEW | COMMAND_REPORT | COMMAND_DIFF)
 
 /* clang-format off */
@@ -277,7 +307,7 @@ static const struct option table[] = {
      .help = "text, markdown, json, csv, prometheus, svg or html"},
     {.name = "output", .letter = 'o', .value = "FILE", .set = set_output,
      .help = "write there; the extension chooses the format"},
-    {.name = "fail-if", .value = "RULE", .set = add_budget,
+    {.name = "fail-if", .value = "RULE", .set = add_budget, .commands = SHOWS_RUNS,
      .help = "a budget: 'pause.max > 10ms', or in diff '... > +10%'"},
     {.name = "ignore-failure", .turn_on = ignore_failure,
      .help = "judge a command that ended with a status other than 0"},
@@ -290,14 +320,18 @@ static const struct option table[] = {
      .help = "auto, ascii, blocks or braille"},
 
     {.heading = "Choosing",
-     .name = "run", .value = "N", .set = add_run, .help = "only this run, counted from 1"},
-    {.name = "pid", .value = "PID", .set = add_pid, .help = "only this process"},
-    {.name = "label", .value = "TEXT", .set = add_label, .help = "only runs whose label has TEXT"},
+     .name = "run", .value = "N", .set = add_run, .commands = SHOWS_RUNS,
+     .help = "only this run, counted from 1"},
+    {.name = "pid", .value = "PID", .set = add_pid, .commands = SHOWS_RUNS,
+     .help = "only this process"},
+    {.name = "label", .value = "TEXT", .set = add_label, .commands = SHOWS_RUNS,
+     .help = "only runs whose label has TEXT"},
     {.name = "merge", .turn_on = merge_runs, .commands = ~(unsigned)COMMAND_DIFF,
      .help = "pool the chosen runs"},
-    {.name = "from", .value = "T", .set = set_from,
+    {.name = "from", .value = "T", .set = set_from, .commands = SHOWS_RUNS,
      .help = "start at 30s, at 09:26:55, or at collection 100"},
-    {.name = "to", .value = "T", .set = set_to, .help = "end there"},
+    {.name = "to", .value = "T", .set = set_to, .commands = SHOWS_RUNS,
+     .help = "end there"},
     {.name = "vs", .turn_on = start_side, .commands = COMMAND_DIFF,
      .help = "diff: the files that follow are the next side"},
 
@@ -312,7 +346,8 @@ static const struct option table[] = {
      .help = "the runtime behind --pattern, or of record's command"},
     {.name = "mark", .value = "TEXT", .set = add_mark, .commands = READS_FILES,
      .help = "put lines that have TEXT on the timeline"},
-    {.name = "strict", .turn_on = be_strict, .help = "treat damaged input as an error"},
+    {.name = "strict", .turn_on = be_strict, .commands = SHOWS_RUNS,
+     .help = "treat damaged input as an error"},
 
     {.heading = "Heap snapshots",
      .name = "group-by", .value = "WHAT", .set = set_grouping, .commands = READS_FILES,
@@ -337,6 +372,16 @@ static const struct option table[] = {
      .help = "the same as --with threshold=N"},
     {.name = "no-object-counts", .turn_on = skip_object_counts, .commands = COMMAND_RECORD,
      .help = "Python: cost less by not counting objects"},
+
+    {.heading = "Tuning",
+     .name = "goal", .value = "METRIC", .set = set_goal, .commands = COMMAND_TUNE,
+     .help = "what to lower (default wall), such as cpu or rss.max"},
+    {.name = "reject-if", .value = "RULE", .set = add_rejection, .commands = COMMAND_TUNE,
+     .help = "rule a setting out: 'rss.max > +20%'"},
+    {.name = "try", .value = "SETTING", .set = add_try, .commands = COMMAND_TUNE,
+     .help = "try this, and none of gcplot's own; may be repeated"},
+    {.name = "time", .value = "T", .set = set_time, .commands = COMMAND_TUNE,
+     .help = "end within about this time, such as 90s or 10min"},
 
     {.heading = "Information",
      .name = "list-formats", .turn_on = list_formats, .help = "what gcplot reads"},

@@ -10,7 +10,10 @@
 static const struct {
     const char *name;
     enum command command;
-} commands[] = {{"report", COMMAND_REPORT}, {"diff", COMMAND_DIFF}, {"record", COMMAND_RECORD}};
+} commands[] = {{"report", COMMAND_REPORT},
+                {"diff", COMMAND_DIFF},
+                {"record", COMMAND_RECORD},
+                {"tune", COMMAND_TUNE}};
 
 /* An option as it was typed. value is NULL unless it was attached. */
 struct typed {
@@ -76,12 +79,21 @@ static bool fail_unknown(const char *argument, struct error *err)
 static bool fail_wrong_command(const struct options *options, const struct option *option,
                                struct error *err)
 {
+    const char *typed = NULL;
+    struct buf owners = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (option->commands == commands[i].command)
-            return fail(err, "--%s belongs to gcplot %s", option->name, commands[i].name);
+        if (commands[i].command == options->command)
+            typed = commands[i].name;
+        if (option->commands & commands[i].command) {
+            buf_separate(&owners, " or ");
+            buf_puts(&owners, commands[i].name);
+        }
     }
-    return fail(err, "--%s does not apply to gcplot %s", option->name,
-                options->command == COMMAND_DIFF ? "diff" : "record");
+    if (typed && option->commands & COMMAND_VIEW)
+        fail(err, "--%s does not apply to gcplot %s", option->name, typed);
+    fail(err, "--%s belongs to gcplot %s", option->name, buf_string(&owners));
+    buf_free(&owners);
+    return false;
 }
 
 /* Moves *index past a value that is the next argument. */
@@ -124,7 +136,7 @@ static bool settle_format(struct options *options, struct error *err)
         if (!options->format)
             return fail(err, "%s: no format has this extension; name one with --format", path);
     }
-    if (options->command == COMMAND_DIFF && options->format &&
+    if (options->command & (COMMAND_DIFF | COMMAND_TUNE) && options->format &&
         !options->format->shows_comparisons) {
         return fail(err, "a comparison cannot be written as %s; use gcplot report for the runs",
                     options->format->name);
@@ -152,6 +164,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
 {
     *options = (struct options){
         .command = COMMAND_VIEW,
+        .goal = {.metric = metric_plain(Q_WALL)},
         .heap = {.group_by = "base", .top = 20},
     };
     int command_index = find_command(argc, argv, &options->command);
@@ -164,7 +177,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
         } else if (!only_operands && is_option(argv[i])) {
             if (!take_option(options, argv, &i, err))
                 return false;
-        } else if (options->command == COMMAND_RECORD) {
+        } else if (options->command & (COMMAND_RECORD | COMMAND_TUNE)) {
             options->words = &argv[i];
         } else {
             add_input(options, argv[i]);
@@ -179,6 +192,10 @@ void options_free(struct options *options)
     free(options->run_numbers.items);
     free(options->pids.items);
     pattern_destroy(options->pattern);
+    for (size_t i = 0; i < options->rejection_count; i++)
+        free(options->rejections[i].text);
+    free(options->rejections);
+    strings_free(&options->tries);
     buf_free(&options->setting);
     strings_free(&options->marks);
     strings_free(&options->labels);

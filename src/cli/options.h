@@ -10,6 +10,7 @@ enum command {
     COMMAND_REPORT = 2,
     COMMAND_DIFF = 4,
     COMMAND_RECORD = 8,
+    COMMAND_TUNE = 16,
 };
 
 enum request {
@@ -76,6 +77,13 @@ struct options {
     struct buf setting;
     bool without_object_counts;
     bool runs_commands; /* the inputs of diff are command lines */
+
+    /* Tuning. */
+    struct rule goal; /* only its metric and its naming count */
+    struct rule *rejections;
+    size_t rejection_count;
+    struct strings tries;
+    double allowed_s; /* or 0 */
 };
 
 static inline bool options_pick_runs(const struct options *options)
@@ -85,7 +93,7 @@ static inline bool options_pick_runs(const struct options *options)
 
 static inline bool options_run_something(const struct options *options)
 {
-    return options->command == COMMAND_RECORD || options->runs_commands;
+    return options->command & (COMMAND_RECORD | COMMAND_TUNE) || options->runs_commands;
 }
 
 /* Free the options whether or not this succeeds. */

@@ -109,28 +109,35 @@ static struct look look_for(const struct options *options, const struct output_f
     return look;
 }
 
-int output_report(const struct options *options, int fd, const struct run_list *runs,
-                  const struct diff *diff)
+/* Fills in what the options decide. */
+static int write_report(const struct options *options, int fd, struct report report)
 {
     const struct output_format *format = options->format ? options->format : output_formats();
     if (options->output_path && !file_path(options))
         fd = STDOUT_FILENO;
-    struct report report = {
-        .runs = runs,
-        .diff = diff,
-        .budgets = &options->budgets,
-        .heap = options->heap,
-        .look = look_for(options, format, fd),
-        .ends_with_verdict =
-            options->words && format == output_formats() && !file_path(options) && isatty(fd),
-    };
-    int status = STATUS_TROUBLE;
-    if (check_has_records(format, runs)) {
-        struct destination destination;
-        open_output(&destination, options, fd);
-        format->write(&destination.outlet, &report);
-        status = close_output(&destination, options);
-    }
+    report.budgets = &options->budgets;
+    report.heap = options->heap;
+    report.look = look_for(options, format, fd);
+    report.ends_with_verdict = options->command == COMMAND_RECORD && format == output_formats() &&
+                               !file_path(options) && isatty(fd);
+    if (!check_has_records(format, report.runs))
+        return STATUS_TROUBLE;
+    struct destination destination;
+    open_output(&destination, options, fd);
+    format->write(&destination.outlet, &report);
+    return close_output(&destination, options);
+}
+
+int output_report(const struct options *options, int fd, const struct run_list *runs,
+                  const struct diff *diff)
+{
+    int status = write_report(options, fd, (struct report){.runs = runs, .diff = diff});
     complain_of_each(&options->budgets.messages);
     return int_max(status, budgets_status(&options->budgets));
+}
+
+int output_tuning(const struct options *options, const struct tuning *tuning)
+{
+    return write_report(options, STDOUT_FILENO,
+                        (struct report){.runs = &(struct run_list){0}, .tuning = tuning});
 }

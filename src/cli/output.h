@@ -14,4 +14,6 @@ int output_bytes(const struct options *options, int fd, struct text bytes);
 int output_report(const struct options *options, int fd, const struct run_list *runs,
                   const struct diff *diff);
 
+int output_tuning(const struct options *options, const struct tuning *tuning);
+
 #endif

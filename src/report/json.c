@@ -6,6 +6,7 @@
 #include "report/json_budgets.h"
 #include "report/json_diff.h"
 #include "report/json_heap.h"
+#include "report/json_tuning.h"
 
 static void put_metrics(struct json_writer *writer, struct analysis *analysis)
 {
@@ -74,6 +75,7 @@ static void put_run(struct json_writer *writer, const struct run *run,
     json_put_bool(writer, "label_is_name", run->label_is_name);
     json_put_number(writer, "pid", run->pid == PID_NONE ? NAN : (double)run->pid);
     json_put_number(writer, "execution", (double)run->execution.number);
+    json_put_string(writer, "setting", run->execution.setting);
     json_put_number(writer, "started", started_ns == TIME_NONE ? NAN : (double)started_ns / 1e9);
     put_command(writer, &run->execution);
     json_put_bool(writer, "cut_off", run->cut_off);
@@ -96,7 +98,9 @@ void json_write_report(struct outlet *out, const struct report *report)
     struct json_writer writer = {.out = &out->pending};
     json_begin(&writer, NULL, '{');
     json_put_number(&writer, "schema", 1);
-    if (report->diff) {
+    if (report->tuning) {
+        json_put_tuning(&writer, report->tuning);
+    } else if (report->diff) {
         json_put_comparisons(&writer, report->diff, &report->heap);
     } else {
         json_begin(&writer, "runs", '[');
@@ -106,6 +110,7 @@ void json_write_report(struct outlet *out, const struct report *report)
         }
         json_end(&writer, ']');
     }
-    json_put_budgets(&writer, report->budgets);
+    if (!report->tuning)
+        json_put_budgets(&writer, report->budgets);
     json_end(&writer, '}');
 }

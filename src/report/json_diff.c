@@ -4,7 +4,7 @@
 
 #include "report/json_heap.h"
 
-static void put_differences(struct json_writer *writer, const struct comparison *comparison)
+void json_put_differences(struct json_writer *writer, const struct comparison *comparison)
 {
     const struct difference *end = comparison->differences + comparison->difference_count;
     json_begin(writer, "metrics", '{');
@@ -41,7 +41,7 @@ static void put_comparison(struct json_writer *writer, const struct diff *diff,
         json_put_string(writer, "in_turns", NULL);
     else
         json_put_bool(writer, "in_turns", comparison->turns == TURNS_TAKEN);
-    put_differences(writer, comparison);
+    json_put_differences(writer, comparison);
     const struct run *base = repeats_snapshot(comparison->base);
     const struct run *new = repeats_snapshot(comparison->new);
     if (base && new)

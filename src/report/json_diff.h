@@ -9,4 +9,7 @@
 void json_put_comparisons(struct json_writer *writer, const struct diff *diff,
                           const struct heap_options *heap);
 
+/* The keys "metrics" and "partial". */
+void json_put_differences(struct json_writer *writer, const struct comparison *comparison);
+
 #endif

@@ -5,6 +5,7 @@
 #include "present/comparison/diff_page.h"
 #include "present/layout.h"
 #include "present/run/run_page.h"
+#include "present/tuning/tuning_page.h"
 #include "report/csv.h"
 #include "report/figure.h"
 #include "report/html.h"
@@ -15,7 +16,9 @@
 /* Fills an empty page, for the formats that people read. */
 static void report_page(const struct report *report, struct page *page)
 {
-    if (report->diff)
+    if (report->tuning)
+        present_tuning(page, report->tuning);
+    else if (report->diff)
         present_diff(page, report->diff, &report->heap);
     else
         present_runs(page, report->runs, &report->heap);

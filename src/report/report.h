@@ -4,6 +4,7 @@
 
 #include "analysis/budget/budget.h"
 #include "analysis/compare/compare.h"
+#include "analysis/tuning/tuning.h"
 #include "base/outlet.h"
 #include "plot/write_text.h"
 #include "present/heap/heap_page.h"
@@ -18,6 +19,7 @@ struct look {
 struct report {
     const struct run_list *runs; /* of a comparison, those of all sides */
     const struct diff *diff;     /* or NULL */
+    const struct tuning *tuning; /* or NULL; if not, it is all that is shown */
     const struct budgets *budgets;
     struct heap_options heap;
     struct look look;

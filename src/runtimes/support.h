@@ -6,11 +6,13 @@
 #include "parsers/runtimes.h"
 
 struct recorder;
+struct tuner;
 
 struct support {
     const struct runtime *runtime;
     struct advice advice;
     const struct recorder *recorder; /* or NULL */
+    const struct tuner *tuner;       /* NULL only where there is no recorder */
 };
 
 /* For a runtime that has none, such as the custom one, every field is empty. */

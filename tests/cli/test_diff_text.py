@@ -68,7 +68,7 @@ def test_folders_and_further_sides_make_a_table_of_applications_by_setting(tmp_p
     text = prose(tmp_path / "default", "--vs", tmp_path / "10k", "--vs", tmp_path / "50k")
     assert "GC time default 10k 50k jobs 10.0 s +10.0% -50.0% web 2.00 s -50.0% ×3" in text
     assert "10k: GC time down in 1 of 2, up in 1." in text
-    assert "jobs in 50k follows in full: it has the largest absolute change in GC time." in text
+    assert "jobs in 50k follows in full: of the new sides, it has the least GC time." in text
 
 
 def test_a_trifle_that_tripled_does_not_make_the_headline(tmp_path):

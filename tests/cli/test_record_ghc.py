@@ -183,7 +183,7 @@ def test_a_summary_goes_to_its_own_process_past_the_rows_of_another(tmp_path):
 
 def test_a_threshold_is_for_python_alone(tmp_path, build):
     done = record(tmp_path, build(), 1, 0, options=["--gc-threshold", 5], status=2)
-    assert done.stdout == "" and "is for Python" in done.stderr
+    assert done.stdout == "" and "GHC program is RTS flags" in done.stderr
 
 
 def test_peak_memory_and_cpu_time_are_the_kernels(tmp_path, build):

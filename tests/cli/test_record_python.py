@@ -55,7 +55,7 @@ def test_a_threshold_that_the_program_replaces_is_pointed_out(tmp_path, ending, 
 @pytest.mark.parametrize("threshold", ["", "x", "1,", "1,2,3,4", "-1", "9999999999"])
 def test_a_bad_threshold_is_refused_before_anything_runs(tmp_path, threshold):
     done = record(tmp_path, *python("print(1)"), options=["--gc-threshold", threshold], status=2)
-    assert done.stdout == "" and "--gc-threshold" in done.stderr
+    assert done.stdout == "" and "threshold" in done.stderr
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
@@ -117,9 +117,9 @@ def test_the_programs_own_path_and_sitecustomize_are_kept(tmp_path):
 
 
 @pytest.mark.parametrize("switch", ["-I", "-E", "-uS"])
-def test_an_isolated_interpreter_runs_and_is_explained(tmp_path, switch):
+def test_an_isolated_interpreter_is_refused_before_it_runs(tmp_path, switch):
     done = record(tmp_path, *python("print('ran')", switch), status=2)
-    assert done.stdout == "ran\n" and f"without -{switch[-1]}" in done.stderr
+    assert done.stdout == "" and f"without -{switch[-1]}" in done.stderr
 
 
 def test_a_kill_keeps_what_was_recorded(tmp_path):

@@ -14,7 +14,7 @@ SAMPLE = SAMPLES / "ghc/machine-9.0.txt"
     (["--charset", "fancy"], "auto|ascii|blocks|braille"),
     (["--strict=yes"], "--strict takes no value"),
     (["--top"], "--top needs a value"),
-    (["--repeat", "3"], "--repeat belongs to gcplot record"),
+    (["--repeat", "3"], "--repeat belongs to gcplot diff or record"),
     (["--input", "jvm"], "see --list-formats"),
     (["--runtime", "ghc"], "--runtime goes with --pattern"),
     (["-o", "report.xyz"], "name one with --format"),

@@ -20,7 +20,7 @@ bool budgets_add(struct budgets *budgets, const char *rule, bool relative_allowe
                  struct error *err)
 {
     struct rule parsed;
-    if (!rule_parse(&parsed, rule, relative_allowed, err))
+    if (!rule_parse(&parsed, "--fail-if", rule, relative_allowed, err))
         return false;
     budgets->rules =
         mem_grow(budgets->rules, &budgets->capacity, budgets->count + 1, sizeof parsed);

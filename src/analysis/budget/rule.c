@@ -31,8 +31,11 @@ static void consider(struct suggestion *best, const char *typed, struct metric m
         *best = (struct suggestion){name, distance};
 }
 
-static bool fail_for_name(const char *rule, struct text name, struct error *err)
+bool metric_read(struct text name, struct metric *found, enum naming *naming, struct error *err)
 {
+    *naming = NAMING_EVERY_KIND;
+    if (metric_parse(name, found, naming))
+        return true;
     struct label typed = label_printf("%.*s", TEXT_ARG(name));
     for (char *c = typed.text; *c; c++)
         *c = to_lower(*c);
@@ -46,10 +49,9 @@ static bool fail_for_name(const char *rule, struct text name, struct error *err)
             consider(&best, typed.text, metric, NAMING_YOUNG_FULL);
     }
     if (best.name.text[0])
-        return fail(err, "--fail-if '%s': there is no metric %s; did you mean %s?", rule,
-                    excerpt(name).text, best.name.text);
-    return fail(err, "--fail-if '%s': there is no metric %s; --list-metrics shows the names", rule,
-                excerpt(name).text);
+        return fail(err, "there is no metric %s; did you mean %s?", excerpt(name).text,
+                    best.name.text);
+    return fail(err, "there is no metric %s; --list-metrics shows the names", excerpt(name).text);
 }
 
 static bool parse_limit(struct rule *rule, struct text value, bool relative_allowed,
@@ -59,10 +61,8 @@ static bool parse_limit(struct rule *rule, struct text value, bool relative_allo
     bool is_percentage = text_ends(value, "%");
     rule->relative = is_signed && is_percentage;
     if (rule->relative && !relative_allowed)
-        return fail(err,
-                    "--fail-if '%s': a signed percentage is a change from a base; use it with "
-                    "gcplot diff BASE NEW",
-                    rule->text);
+        return fail(err, "a signed percentage is a change from a base; use it with "
+                         "gcplot diff BASE NEW");
     enum unit unit = rule->relative ? UNIT_RATIO : metric_unit(rule->metric);
     /* "gc_share > 15" could never be broken. */
     if (is_signed == rule->relative && parse_value(value, unit, &rule->limit) &&
@@ -70,8 +70,7 @@ static bool parse_limit(struct rule *rule, struct text value, bool relative_allo
         rule->is_bare_time = is_bare_time(value, unit, rule->limit);
         return true;
     }
-    return fail(err, "--fail-if '%s': expected %s%s, found %s", rule->text,
-                unit_example(metric_unit(rule->metric)),
+    return fail(err, "expected %s%s, found %s", unit_example(metric_unit(rule->metric)),
                 relative_allowed ? " or a change such as +10%" : "", excerpt(value).text);
 }
 
@@ -81,22 +80,21 @@ static bool parse_parts(struct rule *rule, bool relative_allowed, struct error *
     struct text name = text_trim(eat_while(&cursor, is_not_operator));
     rule->above = eat_char(&cursor, '>');
     if (name.len == 0 || (!rule->above && !eat_char(&cursor, '<')))
-        return fail(err,
-                    "--fail-if '%s': expected a metric, one of > >= < <=, and a value, in quotes: "
-                    "'pause.max > 10ms'",
-                    rule->text);
+        return fail(err, "expected a metric, one of > >= < <=, and a value, in quotes: "
+                         "'pause.max > 10ms'");
     rule->or_equal = eat_char(&cursor, '=');
-    rule->naming = NAMING_EVERY_KIND;
-    if (!metric_parse(name, &rule->metric, &rule->naming))
-        return fail_for_name(rule->text, name, err);
-    return parse_limit(rule, text_trim(cursor), relative_allowed, err);
+    return metric_read(name, &rule->metric, &rule->naming, err) &&
+           parse_limit(rule, text_trim(cursor), relative_allowed, err);
 }
 
-bool rule_parse(struct rule *rule, const char *text, bool relative_allowed, struct error *err)
+bool rule_parse(struct rule *rule, const char *option, const char *text, bool relative_allowed,
+                struct error *err)
 {
     *rule = (struct rule){.text = utf8_printable(text_trim(text_of(text)))};
-    if (parse_parts(rule, relative_allowed, err))
+    struct error why = {""};
+    if (parse_parts(rule, relative_allowed, &why))
         return true;
+    fail(err, "%s '%s': %s", option, rule->text, why.message);
     free(rule->text);
     rule->text = NULL;
     return false;

@@ -16,7 +16,12 @@ struct rule {
     bool is_bare_time;
 };
 
-bool rule_parse(struct rule *rule, const char *text, bool relative_allowed, struct error *err);
+/* A metric as a user names it, for any runtime. The error suggests the nearest name. */
+bool metric_read(struct text name, struct metric *found, enum naming *naming, struct error *err);
+
+/* option is the one that the text was given to, for messages. */
+bool rule_parse(struct rule *rule, const char *option, const char *text, bool relative_allowed,
+                struct error *err);
 
 /* The rule's metric in a run with that naming. False if such a run lacks its generation. */
 bool rule_metric_in(const struct rule *rule, enum naming naming, struct metric *metric);

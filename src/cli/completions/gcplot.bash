@@ -11,19 +11,21 @@ _gcplot_values() {
     --runtime) "${COMP_WORDS[0]}" --list-runtimes 2>/dev/null ;;
     --input) "${COMP_WORDS[0]}" --list-formats 2>/dev/null | awk '/^ *[a-z]/ { print $1 }' ;;
     --fail-if | --width | --run | --pid | --label | --from | --to | --pattern | --mark | --match | \
-        --top | --name | --repeat | --gc-threshold) ;;
+        --top | --name | --repeat | --with | --gc-threshold | --goal | --reject-if | --try | \
+        --time) ;;
     *) return 1 ;;
     esac
 }
 
 _gcplot_options() {
-    local reading="--input --pattern --mark --group-by --match --top"
-    echo --format --output --fail-if --width --color --charset --run --pid --label --from --to \
-        --runtime --strict --ignore-failure --keep-arguments --list-formats --list-runtimes \
-        --help --version
+    local showing="--fail-if --run --pid --label --from --to --strict"
+    local reading="$showing --input --pattern --mark --group-by --match --top"
+    echo --format --output --width --color --charset --runtime --ignore-failure --keep-arguments \
+        --list-formats --list-runtimes --help --version
     case $1 in
-    diff) echo "$reading" --vs ;;
-    record) echo --merge --save --name --repeat --gc-threshold --no-object-counts ;;
+    diff) echo "$reading" --vs --commands --repeat --save ;;
+    record) echo "$showing" --merge --save --name --repeat --with --gc-threshold --no-object-counts ;;
+    tune) echo --save --goal --reject-if --try --time ;;
     *) echo "$reading" --merge --follow --list-metrics ;;
     esac
 }
@@ -34,9 +36,9 @@ _gcplot() {
     COMPREPLY=()
     for ((i = 1; i < COMP_CWORD; i++)); do
         case ${COMP_WORDS[i]} in
-        report | diff | record) command=${command:-${COMP_WORDS[i]}} ;;
+        report | diff | record | tune) command=${command:-${COMP_WORDS[i]}} ;;
         --)
-            [[ $command == record ]] && declare -F _command_offset >/dev/null &&
+            [[ $command == record || $command == tune ]] && declare -F _command_offset >/dev/null &&
                 _command_offset $((i + 1))
             return 0
             ;;
@@ -53,7 +55,7 @@ _gcplot() {
     elif ((COMP_CWORD == 1)); then
         compopt -o filenames 2>/dev/null
         mapfile -t COMPREPLY < <(compgen -f -- "$current")
-        words="report diff record"
+        words="report diff record tune"
     fi
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$words" -- "$current")
 }

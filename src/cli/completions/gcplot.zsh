@@ -11,25 +11,31 @@ _gcplot_runtimes() {
 local -a options_of_all=(
   '--format=[the kind of report]:format:(text markdown json csv prometheus svg html)'
   '(-o --output)'{-o+,--output=}'[write there; the extension chooses the format]:file:_files'
-  '*--fail-if=[a budget]:rule, such as pause.max > 10ms: '
   '--width=[columns]:columns: '
   '--color=[when to use colour]:when:(auto always never)'
   '--charset=[what charts are drawn with]:charset:(auto ascii blocks braille)'
-  '*--run=[only this run, counted from 1]:number: '
-  '*--pid=[only this process]:pid: '
-  '*--label=[only runs whose label has this text]:text: '
-  '--from=[start at a time or a collection]:30s, a clock time or a number: '
-  '--to=[end at a time or a collection]:30s, a clock time or a number: '
   '--runtime=[the runtime behind a pattern or a command]:runtime:_gcplot_runtimes'
   '--ignore-failure[judge a command that ended with a status other than 0]'
   '--keep-arguments[label runs with whole command lines]'
-  '--strict[treat damaged input as an error]'
   '(- *)--list-formats[list what gcplot reads]'
   '(- *)--list-runtimes[list the names for --runtime]'
   '(- *)'{-h,--help}'[show the options]'
   '(- *)'{-V,--version}'[show the version]'
 )
+local -a showing=(
+  '*--fail-if=[a budget]:rule, such as pause.max > 10ms: '
+  '*--run=[only this run, counted from 1]:number: '
+  '*--pid=[only this process]:pid: '
+  '*--label=[only runs whose label has this text]:text: '
+  '--from=[start at a time or a collection]:30s, a clock time or a number: '
+  '--to=[end at a time or a collection]:30s, a clock time or a number: '
+  '--strict[treat damaged input as an error]'
+)
+local -a saving=(
+  '(-s --save)'{-s+,--save=}'[where the statistics go]:file:_files'
+)
 local -a reading=(
+  $showing
   '(--pattern)--input=[skip detection]:format:_gcplot_formats'
   '(--input)--pattern=[read your own lines]:pattern: '
   '*--mark=[put lines that have this text on the timeline]:text: '
@@ -44,25 +50,36 @@ local -a reporting=(
   '--list-metrics[list the metrics that these files offer]'
 )
 local -a recording=(
-  $merging
-  '(-s --save)'{-s+,--save=}'[where the statistics go]:file:_files'
+  $showing $merging $saving
+  '*--with=[try a setting without an edit]:setting: '
   '--name=[label the runs]:text: '
   '--repeat=[run the command this many times]:number: '
   '--gc-threshold=[Python: try these thresholds]:thresholds: '
   '--no-object-counts[Python: cost less by not counting objects]'
 )
+local -a tuning=(
+  $saving
+  '--goal=[what to lower]:metric:(wall cpu rss.max pause.max pause.p99)'
+  '*--reject-if=[rule a setting out]:rule, such as rss.max > +20%: '
+  '*--try=[try only these settings]:setting: '
+  '--time=[end within about this time]:90s or 10min: '
+)
 
-case ${${words[2,CURRENT-1]}[(r)(report|diff|record)]} in
+case ${${words[2,CURRENT-1]}[(r)(report|diff|record|tune)]} in
   record)
     _arguments -S $options_of_all $recording '1: :(record)' '*:::command:_normal'
     ;;
+  tune)
+    _arguments -S $options_of_all $tuning '1: :(tune)' '*:::command:_normal'
+    ;;
   diff)
     _arguments -S $options_of_all $reading '*--vs[the files that follow are the next side]' \
-      '*:file:_files'
+      $saving '--commands[the sides are commands, to run in turns]' \
+      '--repeat=[run each command this many times]:number: ' '*:file:_files'
     ;;
   *)
     _arguments -S $options_of_all $reading $reporting \
-      '1: :{_alternative "commands:command:(report diff record)" "files:file:_files"}' \
+      '1: :{_alternative "commands:command:(report diff record tune)" "files:file:_files"}' \
       '*:file:_files'
     ;;
 esac

@@ -7,7 +7,7 @@
 static const char *const kinds[] = {
     [PROBE_BEGIN] = "begin",   [PROBE_GC] = "gc",         [PROBE_THRESHOLDS] = "thresholds",
     [PROBE_GAP] = "gap",       [PROBE_EXIT] = "exit",     [PROBE_USAGE] = "usage",
-    [PROBE_TOTALS] = "totals", [PROBE_FROZEN] = "frozen",
+    [PROBE_TOTALS] = "totals", [PROBE_FROZEN] = "frozen", [PROBE_DISABLED] = "disabled",
 };
 
 static bool eat_number(struct text *cursor, uint64_t largest, int64_t *value)

@@ -10,6 +10,7 @@ enum probe_log_kind {
     PROBE_THRESHOLDS,
     PROBE_TOTALS,
     PROBE_FROZEN,
+    PROBE_DISABLED,
     PROBE_GAP,
     PROBE_EXIT,
     PROBE_USAGE

@@ -41,6 +41,7 @@ struct state {
     struct label replacement; /* thresholds that a process set for itself */
     bool kept_thresholds;     /* some process collected under those of the setting, to its end */
     bool has_frozen;
+    bool is_disabled;
     int probe_log_fd;
     struct stat root;
     struct buf pending;
@@ -188,10 +189,12 @@ static void take_totals(const struct launch *launch, struct interpreter *interpr
                         struct text counts)
 {
     uint64_t count = 0;
-    for (int generation = 0; eat_u64(&counts, &count); generation++, eat_char(&counts, ','))
+    for (int generation = 0; eat_u64(&counts, &count); generation++, eat_char(&counts, ',')) {
         recording_add_total(
             launch->writer, interpreter->run,
             (struct figure){metric_collections(generation), (double)count, false, ORIGIN_SUMMARY});
+        interpreter->has_collected |= count > 0;
+    }
     interpreter->has_totals = true;
 }
 
@@ -223,6 +226,9 @@ static void take_line(struct state *state, const struct probe_line *line)
         break;
     case PROBE_TOTALS:
         take_totals(launch, interpreter, line->text);
+        break;
+    case PROBE_DISABLED:
+        state->is_disabled = true;
         break;
     case PROBE_FROZEN:
         state->has_frozen = true;
@@ -339,6 +345,8 @@ static void judge_setting(const struct state *state)
     if (state->replacement.text[0] && !state->kept_thresholds)
         fail(no_effect, "the program calls gc.set_threshold(%s) itself; change that call instead",
              state->replacement.text);
+    if (state->setting.threshold_count && state->is_disabled && !state->kept_thresholds)
+        fail(no_effect, "the program switches the collector off with gc.disable()");
     if (state->setting.freezes && !state->has_frozen)
         fail(no_effect, "nothing was frozen: no collection and no fork came after the imports");
 }

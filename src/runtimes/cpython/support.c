@@ -1,6 +1,7 @@
 #include "runtimes/support.h"
 
 extern const struct recorder python_recorder;
+extern const struct tuner python_tuner;
 
 static const char collect_when_idle[] =
     "If latency matters, call gc.collect() between requests or jobs, where nobody waits. That "
@@ -68,4 +69,5 @@ const struct support cpython_support = {
     .runtime = &cpython_runtime,
     .advice = {.remedies = remedies},
     .recorder = &python_recorder,
+    .tuner = &python_tuner,
 };

@@ -1,6 +1,7 @@
 #include "runtimes/support.h"
 
 extern const struct recorder ghc_recorder;
+extern const struct tuner ghc_tuner;
 
 static const struct remedy remedies[] = {
     {FINDING_NEAR_OOM, 0,
@@ -54,4 +55,5 @@ const struct support ghc_support = {
     .runtime = &ghc_runtime,
     .advice = {.remedies = remedies},
     .recorder = &ghc_recorder,
+    .tuner = &ghc_tuner,
 };

@@ -3,6 +3,7 @@
 #include "runtimes/support.h"
 
 extern const struct recorder julia_recorder;
+extern const struct tuner julia_tuner;
 
 /* Julia keeps 250 MiB of the hint back for itself. */
 static struct label format_hint(double heap_bytes)
@@ -35,4 +36,5 @@ const struct support julia_support = {
     .runtime = &julia_runtime,
     .advice = {.remedies = remedies, .format_heap_limit = format_hint},
     .recorder = &julia_recorder,
+    .tuner = &julia_tuner,
 };

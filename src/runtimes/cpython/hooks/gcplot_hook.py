@@ -7,6 +7,7 @@ Every line starts with KIND PID SERIAL TIME, and goes on with:
     thresholds  N,N,N
     totals      N,N,N         the collections of each generation, where they have no lines
     frozen                    gc.freeze() was called, as the setting asks
+    disabled                  the program has left the collector switched off
     gap         TEXT...       some collections have no line
     exit                      Python is about to shut down
     usage       CPU VMHWM...  the process is about to end
@@ -33,7 +34,7 @@ import os
 import posix
 import sys
 from _thread import _count as other_threads
-from gc import disable, get_stats, get_threshold
+from gc import disable, get_stats, get_threshold, isenabled
 from itertools import count
 from os import close, getpid, link, open as open_file, read, write
 from time import CLOCK_MONOTONIC, clock_gettime, process_time
@@ -181,6 +182,11 @@ class Recording:
             self.begin(False, True)
 
     def on_exit(self) -> None:
+        if not isenabled():
+            self.say(b"disabled", b"", 0)
+        self.say_exit()
+
+    def say_exit(self) -> None:
         counts, serial = count_collections(), next(self.serials)
         missed = sum(counts) - serial - self.collections_over_serials
         self.say(b"exit", b"", serial)
@@ -196,7 +202,7 @@ class Recording:
 
     def on_abrupt_exit(self) -> None:
         disable()  # a collection would run finalizers that os._exit is meant to skip
-        self.on_exit()
+        self.say_exit()
 
     def watch_exits(self, probe: "Any") -> None:
         """os._exit skips atexit, and is how mypy and multiprocessing's workers end."""

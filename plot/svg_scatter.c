@@ -1,0 +1,83 @@
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "plot/svg_kinds.h"
+
+enum { PLOT_HEIGHT = 260, TICK_WIDTH = 64, NAME_HEIGHT = 15, RADIUS = 5, GAP = 9 };
+
+static double y_of(const struct chart *chart, double value, struct box area)
+{
+    return area.y + area.height * (1 - svg_fraction(axis_position(&chart->y, value)));
+}
+
+static void draw_y_axis(struct buf *out, const struct chart *chart, struct box area)
+{
+    struct tick ticks[TICKS_MAX];
+    size_t count = axis_ticks(&chart->y, 5, ticks);
+    for (size_t i = 0; i < count; i++) {
+        double y = y_of(chart, ticks[i].value, area);
+        svg_line(out, area.x, y, area.x + area.width, y, INK_RULE);
+        svg_text(out, area.x - 6, y + 4, TICK_WIDTH, ticks[i].label.text,
+                 (struct font){SIZE_SMALL, INK_FAINT, ANCHOR_END});
+    }
+}
+
+/* The room that the points and the names so far have taken. */
+struct taken {
+    struct box *boxes;
+    size_t count;
+};
+
+static bool is_free(const struct taken *taken, struct box box, struct box area)
+{
+    for (const struct box *other = taken->boxes; other < taken->boxes + taken->count; other++) {
+        if (box.x < other->x + other->width && other->x < box.x + box.width &&
+            box.y < other->y + other->height && other->y < box.y + box.height)
+            return false;
+    }
+    return box.x >= area.x && box.x + box.width <= area.x + area.width;
+}
+
+/* To the right of the point if there is room, and else to its left, below or above. */
+static void draw_name(struct buf *out, const struct series *series, struct box point,
+                      struct taken *taken, struct box area)
+{
+    struct font font = {SIZE_LABEL, series->ink, ANCHOR_START};
+    double width = svg_text_width(series->name, font);
+    double x = point.x + RADIUS;
+    double y = point.y + RADIUS - NAME_HEIGHT / 2.0;
+    const double places[][2] = {{x + GAP, y},         {x - GAP - width, y},
+                                {x, y + NAME_HEIGHT}, {x - width, y + NAME_HEIGHT},
+                                {x, y - NAME_HEIGHT}, {x - width, y - NAME_HEIGHT}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        struct box box = {places[i][0], places[i][1], width, NAME_HEIGHT};
+        if (is_free(taken, box, area)) {
+            taken->boxes[taken->count++] = box;
+            svg_text(out, box.x, box.y + NAME_HEIGHT - 3, width + 1, series->name, font);
+            return;
+        }
+    }
+}
+
+/* Earlier series matter more: their points are drawn last, and their names placed first. */
+double svg_scatter(struct buf *out, const struct chart *chart, struct box box)
+{
+    struct box area = {box.x + TICK_WIDTH, box.y + GAP, box.width - TICK_WIDTH, PLOT_HEIGHT};
+    size_t count = chart->series_count;
+    struct taken taken = {mem_zeroed(2 * count, sizeof *taken.boxes), count};
+    svg_grid(out, &chart->x, area);
+    draw_y_axis(out, chart, area);
+    for (size_t i = count; i-- > 0;) {
+        const struct series *series = &chart->series[i];
+        double x = svg_x(&chart->x, *series->xs, area);
+        double y = y_of(chart, *series->ys, area);
+        svg_dot(out, x, y, series->ink == INK_FAINT ? RADIUS - 2 : RADIUS, series->ink);
+        taken.boxes[i] = (struct box){x - RADIUS, y - RADIUS, 2 * RADIUS, 2 * RADIUS};
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (chart->series[i].ink != INK_FAINT)
+            draw_name(out, &chart->series[i], taken.boxes[i], &taken, area);
+    }
+    free(taken.boxes);
+    return GAP + PLOT_HEIGHT + svg_axis(out, &chart->x, area, box);
+}
