@@ -16,12 +16,14 @@ from pathlib import Path
 
 import browser
 import overhead
+import tuning
 from jobs import JOBS, MIB, Answers, Job, Target
 from tools import GCPLOT, Contestant, Unavailable, output_of, race
 
 FRAME_TARGET_S = 0.016
 OVERHEAD_TARGET = 0.15
-TABLES = ["peers", "browser", "scaling", "record"]
+TABLES = ["peers", "browser", "scaling", "record", "tune", "chance"]
+SEARCHES = 20
 
 
 def print_row(*cells: str) -> None:
@@ -146,6 +148,25 @@ class Benchmark:
                       f"{cost.gc_share:.1%}",
                       verdict(f"at most {OVERHEAD_TARGET:.0%}", median <= OVERHEAD_TARGET))
 
+    def tune(self, case: tuning.Case) -> None:
+        try:
+            result = tuning.against_grid(case, self.scratch)
+        except Unavailable as lack:
+            print_row(case.name, f"not measured: {lack}")
+            return
+        is_met = (result.winners_gain >= 0.9 * result.grids_gain
+                  and 3 * result.tune_runs <= result.grid_runs)
+        print_row(case.name, case.goal, result.winner or "none", f"{result.winners_gain:.1%}",
+                  f"{result.tune_runs} in {result.tune_s:.0f} s", result.grid_best or "none",
+                  f"{result.grids_gain:.1%}", str(result.grid_runs),
+                  verdict("90% in a third", is_met))
+
+
+def print_chance_winners() -> None:
+    for name, busy_processes in ("quiet", 0), ("loaded on and off", os.cpu_count() or 1):
+        count = tuning.false_winners(SEARCHES, busy_processes)
+        print_row(name, str(SEARCHES), str(count), verdict("at most 1", count <= 1))
+
 
 def for_each(jobs: list[Job], measure: Callable[[Job], None]) -> None:
     for job in jobs:
@@ -165,6 +186,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5, help="timed runs of each program")
     parser.add_argument("--python", action="append",
                         help="an interpreter to record; repeatable; this one by default")
+    parser.add_argument("--program", action="append", choices=[case.name for case in tuning.CASES],
+                        help="a program to tune; repeatable; all by default")
     parser.add_argument("--large", action="store_true",
                         help="also scale to ten times the size, which needs 20 GB of free disk")
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
@@ -182,7 +205,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     jobs = [job for job in JOBS if job.name in arguments.jobs]
-    tables = arguments.only or [name for name in TABLES if name != "record" or jobs == JOBS]
+    tables = arguments.only or (TABLES if jobs == JOBS else TABLES[:TABLES.index("record")])
     with tempfile.TemporaryDirectory(prefix="gcplot-bench-") as temporary:
         scratch = (arguments.keep or Path(temporary)).resolve()
         scratch.mkdir(parents=True, exist_ok=True)
@@ -203,6 +226,15 @@ def main() -> int:
                           "GC share", "Result")
             for python in arguments.python or [sys.executable]:
                 benchmark.record(python)
+        if "tune" in tables:
+            print_heading("Tuning against a grid", "Program", "Goal", "Winner", "Gain", "Runs",
+                          "Grid's best", "Gain", "Runs", "Result")
+            for case in tuning.CASES:
+                if case.name in (arguments.program or [case.name]):
+                    benchmark.tune(case)
+        if "chance" in tables:
+            print_heading("Winners by chance", "Machine", "Searches", "Winners", "Result")
+            print_chance_winners()
     return 0 if benchmark.all_agree else 1
 
 

@@ -1,5 +1,4 @@
 """gcplot record with real Haskell programs, linked in the ways that decide what can be recorded."""
-import fcntl
 import os
 import pty
 import re
@@ -9,27 +8,10 @@ import subprocess
 
 import pytest
 
-from harness import GCPLOT, ROOT, SAMPLES, environment
+from harness import GCPLOT, SAMPLES, environment
 from recording import REPORT, record, recording, saved_rows, saved_runs, wait_until
 
 ROUNDS = "round 1\nround 2\nround 3\n"
-
-
-@pytest.fixture(scope="session")
-def build(tmp_path_factory):
-    """Compiles each program once, and links each variant once, for all of pytest's workers."""
-    folder = tmp_path_factory.getbasetemp()
-    folder = folder.parent if os.environ.get("PYTEST_XDIST_WORKER") else folder
-
-    def link(*flags, name="Churn"):
-        program = folder / f"{name}{''.join(flags)}"
-        with open(folder / "ghc.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not program.exists():
-                subprocess.run(["ghc", "-v0", "-outputdir", folder / f"{name}-objects", *flags,
-                                ROOT / f"tests/programs/{name}.hs", "-o", program], check=True)
-        return program
-    return link
 
 
 def own_summary(program):

@@ -156,13 +156,37 @@ static double best_score(const struct race *race)
                 race->count > 1 ? score_of(&race->entrants[1]) : INFINITY);
 }
 
-static void drop_poor_ones(struct race *race, size_t round)
+static double memory_of(const struct entrant *entrant)
+{
+    return repeats_median(&entrant->candidate->repeats, metric_max(Q_RSS));
+}
+
+/* The index of the challenger with the least memory, of those that tie with the best of them. */
+static size_t find_leanest(const struct search *search, const struct race *race)
+{
+    const struct tuning *tuning = search->tuning;
+    double best = score_of(&race->entrants[1]);
+    double base = repeats_median(&tuning->candidates[0]->repeats, tuning->goal);
+    double tie = best + fmin(GAIN_TO_WIN * best, TIE_OF_GAIN * fmax(base - best, 0));
+    size_t leanest = 1;
+    for (size_t i = 2; i < race->count && score_of(&race->entrants[i]) <= tie; i++) {
+        if (memory_of(&race->entrants[i]) <
+            memory_of(&race->entrants[leanest]) * (1 - CHANGE_THAT_MATTERS))
+            leanest = i;
+    }
+    return leanest;
+}
+
+/* The one that would win on a tie stays in, whatever its place. */
+static void drop_poor_ones(const struct search *search, struct race *race, size_t round)
 {
     double limit = best_score(race) * (1 + cuts[round].margin);
+    size_t leanest = find_leanest(search, race);
     size_t kept = 1;
-    while (kept < race->count && kept <= cuts[round].most &&
-           score_of(&race->entrants[kept]) <= limit && isfinite(limit))
-        kept++;
+    for (size_t i = 1; i < race->count && isfinite(limit); i++) {
+        if ((i <= cuts[round].most || i == leanest) && score_of(&race->entrants[i]) <= limit)
+            race->entrants[kept++] = race->entrants[i];
+    }
     race->count = kept;
 }
 
@@ -174,26 +198,16 @@ static bool is_decided(const struct race *race, size_t round)
             race->entrants[1].values[round] * (1 + cuts[round].margin) < score_of(race->entrants));
 }
 
-/* Of those that tie with the best, the one with the least memory. */
 static struct candidate *choose(const struct search *search, const struct race *race)
 {
     const struct tuning *tuning = search->tuning;
     const struct entrant *holder = race->entrants;
-    double best = best_score(race);
-    double base = repeats_median(&tuning->candidates[0]->repeats, tuning->goal);
-    double holders = holder->count ? score_of(holder)
-                                   : repeats_median(&holder->candidate->repeats, tuning->goal);
-    if (!(best < holders * (1 - GAIN_TO_ADOPT)))
-        return holder->candidate->rejection ? tuning->candidates[0] : holder->candidate;
-    double tie = best + fmin(GAIN_TO_WIN * best, TIE_OF_GAIN * fmax(base - best, 0));
-    struct candidate *chosen = race->entrants[1].candidate;
-    for (size_t i = 2; i < race->count && score_of(&race->entrants[i]) <= tie; i++) {
-        struct candidate *other = race->entrants[i].candidate;
-        if (repeats_median(&other->repeats, metric_max(Q_RSS)) <
-            repeats_median(&chosen->repeats, metric_max(Q_RSS)) * (1 - CHANGE_THAT_MATTERS))
-            chosen = other;
-    }
-    return chosen;
+    double to_beat = holder->count || holder->candidate->rejection
+                         ? score_of(holder)
+                         : repeats_median(&holder->candidate->repeats, tuning->goal);
+    if (race->count > 1 && score_of(&race->entrants[1]) < to_beat * (1 - GAIN_TO_ADOPT))
+        return race->entrants[find_leanest(search, race)].candidate;
+    return holder->candidate->rejection ? tuning->candidates[0] : holder->candidate;
 }
 
 /* Alternatives that the holder has settled, or that have had their race, are passed over. */
@@ -223,7 +237,7 @@ static void run_race(struct search *search, const struct strings *knob)
         run_round(search, &race);
         if (search->is_over || round + 1 == ROUNDS)
             break;
-        drop_poor_ones(&race, round);
+        drop_poor_ones(search, &race, round);
         goes_on = !is_decided(&race, round);
     }
     search->holder = choose(search, &race);

@@ -58,7 +58,7 @@ static const struct {
     int rank;
 } figures[] = {
     {"wall", {GEN_ALL, Q_WALL, STAT_NONE}, RANK_USEFUL},
-    {"paused", {GEN_ALL, Q_PAUSE, STAT_TOTAL}, RANK_EXTRA},
+    {"paused", {GEN_ALL, Q_PAUSE, STAT_TOTAL}, RANK_LUXURY},
     {"longest", {GEN_ALL, Q_PAUSE, STAT_MAX}, RANK_LUXURY},
     {"memory", {GEN_ALL, Q_RSS, STAT_MAX}, RANK_USEFUL},
 };
@@ -93,7 +93,7 @@ struct table *candidates_table(const struct tuning *tuning)
         if (!metric_same(figures[i].metric, tuning->goal))
             table_add_column(table, figures[i].header, COLUMN_NUMBER, figures[i].rank);
     }
-    table_add_column(table, "", COLUMN_BAR, RANK_LUXURY);
+    table_add_column(table, "", COLUMN_BAR, RANK_EXTRA);
     table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);
     double largest = 0;
     for (size_t i = 0; i < tuning->count; i++)

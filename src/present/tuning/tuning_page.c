@@ -106,7 +106,10 @@ static void say_conclusion(struct buf *out, const struct tuning *tuning)
                    goal.text);
         return;
     case CONCLUSION_NONE_TESTED:
-        buf_puts(out, "No winner: every setting was rejected.");
+        if (tuning->candidates[1]->rejection == REJECTION_NO_EFFECT)
+            buf_printf(out, "No setting could be tested: %s.", tuning->candidates[1]->why_rejected);
+        else
+            buf_puts(out, "No winner: every setting was rejected.");
         return;
     case CONCLUSION_NONE_BETTER:
         buf_printf(out, "%s None of the others lowered %s.", advice, goal.text);

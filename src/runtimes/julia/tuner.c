@@ -10,7 +10,7 @@ enum { HAS_HINT = 109, HAS_GC_THREADS = 110 };
 static void add_hint(const struct clues *clues, struct knobs *knobs, double factor)
 {
     double mib = factor * repeats_median(clues->base, metric_max(Q_RSS)) / MIB;
-    struct label word = label_printf("--heap-size-hint=%.0fM", 50 * ceil(mib / 50));
+    struct label word = label_printf("--heap-size-hint=%.0fM", 10 * ceil(mib / 10));
     if (mib > 250 && !strings_contain(&knobs->items[knobs->count - 1], word.text))
         knobs_add(knobs, "%s", word.text);
 }
@@ -39,9 +39,10 @@ static void propose(const struct clues *clues, struct knobs *knobs)
         add_hint(clues, knobs, 4);
         return;
     }
-    add_hint(clues, knobs, 0.9);
-    add_hint(clues, knobs, 0.7);
-    add_hint(clues, knobs, 0.5);
+    /* The best hint lies just above the one at which Julia starts to thrash, so the steps are fine.
+     */
+    for (int tenths = 10; tenths >= 4; tenths--)
+        add_hint(clues, knobs, tenths / 10.0);
 }
 
 static const char *spell_out(const char *setting, struct buf *apply)
