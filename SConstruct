@@ -143,14 +143,7 @@ for hook in [*SCRIPTS, *probe()]:
 FOLDERS = ["src/*", "src/*/*", "plot", "parsers", "parsers/*", "parsers/*/*"]
 sources = sorted((source for folder in FOLDERS for source in Glob(f"{folder}/*.c")), key=str)
 main = File("src/cli/main.c")
-loader = File("parsers/input/sources/libarchive.c")
-loader_env = env.Clone()
-if sys.platform == "linux":
-    # The name has been the same since libarchive 3.1. Without one, the library is linked.
-    loader_env.Append(CPPDEFINES=[("LIBARCHIVE_SONAME", '\\"libarchive.so.13\\"')])
-    env.Replace(LIBS=[name for name in env["LIBS"] if name != "archive"] + ["dl"])
-library = env.StaticLibrary(f"{out}/gcplot", objects(loader_env, [loader]) +
-                            objects(env, [s for s in sources if s not in (main, loader)]))
+library = env.StaticLibrary(f"{out}/gcplot", objects(env, [s for s in sources if s != main]))
 main_env = env.Clone()
 main_env.Append(CPPDEFINES=[("GCPLOT_VERSION", f'\\"{VERSION}\\"')])
 parts = objects(main_env, [main]) + library
@@ -171,8 +164,7 @@ if "deb" in COMMAND_LINE_TARGETS:
                                          Action(shipping.make_deb, "pack $TARGET"))))
 if "static" in COMMAND_LINE_TARGETS:
     indirect = shipping.output_of("pkg-config", "--static", "--libs", "libarchive", "ncursesw")
-    linked_loader = env.Object(f"{out}/obj/linked-libarchive.o", loader)
-    Alias("static", env.Program(f"{out}/gcplot-static", linked_loader + parts,
+    Alias("static", env.Program(f"{out}/gcplot-static", parts,
                                 LINKFLAGS=[*env["LINKFLAGS"], "-static", "-s"],
                                 _LIBFLAGS=f"{env['_LIBFLAGS']} {indirect} -lm"))
 

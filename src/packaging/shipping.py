@@ -12,14 +12,13 @@ from SCons.Errors import UserError  # type: ignore[import]
 Nodes = Sequence[Any]
 Settings = Mapping[str, str]
 
-# libarchive is loaded at run time, where dpkg-shlibdeps does not see it.
 CONTROL = """\
 Package: gcplot
 Version: {version}
 Architecture: {architecture}
 Maintainer: {maintainer}
 Installed-Size: {size_kib}
-Depends: {depends}, libarchive13t64 | libarchive13
+Depends: {depends}
 Section: devel
 Priority: optional
 Description: garbage collector statistics in the terminal

@@ -85,10 +85,3 @@ def test_archives_as_memory_runs_short(shim):
     assert {(done.returncode, done.stdout, done.stderr) for done in outcomes} == {
         (2, b"", b"gcplot: out of memory\n"),
         (0, gcplot("--format", "json", stdin=data).stdout.encode(), b"")}
-
-
-def test_a_missing_libarchive_costs_only_archives(shim, tmp_path):
-    (tmp_path / "libarchive.so.13").symlink_to(shim)  # a library without its functions
-    env = {"LD_LIBRARY_PATH": str(tmp_path)}
-    assert "zip and tar need libarchive" in gcplot(stdin=zipped(CSV), env=env, status=2).stderr
-    assert "19 collections" in gcplot(stdin=gzip.compress(CSV), env=env).stdout

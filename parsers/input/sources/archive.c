@@ -1,16 +1,16 @@
 #include "parsers/input/sources/archive.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
 #include "base/utf8.h"
-#include "parsers/input/sources/libarchive.h"
 
 struct members {
-    struct libarchive library;
-    struct archive *archive; /* NULL if the library is missing */
+    struct archive *archive;
     struct stream *in;
     char *name;
     locale_t utf8; /* libarchive drops a name that the locale cannot spell; or 0 */
@@ -41,9 +41,9 @@ static void prepare_for_call(void)
 
 static void note_fault(struct members *members, struct stream_fault *fault)
 {
-    if (errno == ENOMEM || members->library.archive_errno(members->archive) == ENOMEM)
+    if (errno == ENOMEM || archive_errno(members->archive) == ENOMEM)
         mem_exhausted();
-    const char *reason = members->library.archive_error_string(members->archive);
+    const char *reason = archive_error_string(members->archive);
     if (members->in->ended)
         stream_fault_cut_off(fault, members->in, "the archive is cut off");
     else
@@ -55,9 +55,7 @@ static struct archive_entry *next_entry(struct members *members)
     struct archive_entry *entry = NULL;
     prepare_for_call();
     locale_t own = uselocale(members->utf8);
-    int status = members->broken
-                     ? ARCHIVE_EOF
-                     : members->library.archive_read_next_header(members->archive, &entry);
+    int status = members->broken ? ARCHIVE_EOF : archive_read_next_header(members->archive, &entry);
     uselocale(own);
     if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
         return entry;
@@ -75,7 +73,7 @@ static size_t read_entry(void *context, char *into, size_t room, struct stream_f
         return 0;
     }
     errno = 0;
-    la_ssize_t count = members->library.archive_read_data(members->archive, into, room);
+    la_ssize_t count = archive_read_data(members->archive, into, room);
     if (count >= 0)
         return (size_t)count;
     note_fault(members, fault);
@@ -102,18 +100,13 @@ struct members *members_open(struct stream *in)
     struct members *members = mem_zeroed(1, sizeof *members);
     members->in = in;
     members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    members->broken = !libarchive_load(&members->library, &members->fault.error);
-    if (members->broken)
-        return members;
     prepare_for_call();
-    struct archive *archive = members->archive = members->library.archive_read_new();
+    struct archive *archive = members->archive = archive_read_new();
     if (!archive)
         mem_exhausted();
-    int status = is_zip(stream_buffered(in))
-                     ? members->library.archive_read_support_format_zip_streamable(archive)
-                     : members->library.archive_read_support_format_tar(archive);
-    if (status != ARCHIVE_OK ||
-        members->library.archive_read_open(archive, in, NULL, supply, NULL) != ARCHIVE_OK) {
+    int status = is_zip(stream_buffered(in)) ? archive_read_support_format_zip_streamable(archive)
+                                             : archive_read_support_format_tar(archive);
+    if (status != ARCHIVE_OK || archive_read_open(archive, in, NULL, supply, NULL) != ARCHIVE_OK) {
         note_fault(members, &members->fault);
         members->broken = true;
     }
@@ -123,11 +116,11 @@ struct members *members_open(struct stream *in)
 bool members_next(struct members *members, const char **name, struct stream *contents)
 {
     struct archive_entry *entry = next_entry(members);
-    while (entry && members->library.archive_entry_filetype(entry) != AE_IFREG)
+    while (entry && archive_entry_filetype(entry) != AE_IFREG)
         entry = next_entry(members);
     if (!entry)
         return false;
-    const char *path = members->library.archive_entry_pathname(entry);
+    const char *path = archive_entry_pathname(entry);
     free(members->name);
     members->name = utf8_printable(text_of(path ? path : "?"));
     *name = members->name;
@@ -142,8 +135,7 @@ const struct stream_fault *members_fault(const struct members *members)
 
 void members_close(struct members *members)
 {
-    if (members->archive)
-        members->library.archive_read_free(members->archive);
+    archive_read_free(members->archive);
     if (members->utf8)
         freelocale(members->utf8);
     free(members->name);
