@@ -164,7 +164,9 @@ if "deb" in COMMAND_LINE_TARGETS:
                                          Action(shipping.make_deb, "pack $TARGET"))))
 if "static" in COMMAND_LINE_TARGETS:
     indirect = shipping.output_of("pkg-config", "--static", "--libs", "libarchive", "ncursesw")
-    Alias("static", env.Program(f"{out}/gcplot-static", parts,
+    utf16 = env.Object(f"{out}/obj/static-utf16.o", "parsers/input/sources/utf16.c",
+                       CCFLAGS=["-DGCPLOT_STATIC"])
+    Alias("static", env.Program(f"{out}/gcplot-static", utf16 + parts,
                                 LINKFLAGS=[*env["LINKFLAGS"], "-static", "-s"],
                                 _LIBFLAGS=f"{env['_LIBFLAGS']} {indirect} -lm"))
 

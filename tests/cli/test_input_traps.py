@@ -54,6 +54,17 @@ def test_one_encoding_appended_to_another(parts, end):
     assert metrics("--strict", stdin=data)["collected.total"] == 35 * len(parts)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_keeps_surrogate_pairs_and_survives_halves(encoding):
+    rockets = "".join(f"{'x' * width}\U0001F680 launch\n" for width in range(120, 136))
+    text = f"\ufeff{RECORD}{rockets}\udc00 \ud800\n{RECORD}\ud800"
+    data = text.encode(encoding, "surrogatepass")
+    as_utf8 = text.encode(errors="replace")
+    options = ("--format", "json", "--mark", "\U0001F680 launch")
+    assert metrics(stdin=data)["collected.total"] == 14
+    assert gcplot(*options, stdin=data).stdout == gcplot(*options, stdin=as_utf8).stdout
+
+
 def test_a_service_may_start_with_a_digit():
     text = behind("2048-api-1  | ", RECORD) + behind("3f2a_web_1  | ", RECORD)
     assert [run["label"] for run in runs(stdin=text)] == ["2048-api-1", "3f2a_web_1"]

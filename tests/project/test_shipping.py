@@ -32,7 +32,10 @@ def check_works(program, folder):
     shutil.copy(SAMPLES / "cpython/steady.csv", folder)
     run("xz", "-k", "steady.csv", cwd=folder)
     rows = len((folder / "steady.csv").read_text().splitlines()) - 1
-    assert collections("steady.csv") == collections("steady.csv.xz") == rows
+    run("tar", "-cf", "steady.tar", "steady.csv", cwd=folder)
+    (folder / "wide.csv").write_text((folder / "steady.csv").read_text(), encoding="utf-16")
+    for name in ("steady.csv", "steady.csv.xz", "steady.tar", "wide.csv"):
+        assert collections(name) == rows, name
     assert "µs" in run(program, "steady.csv", cwd=folder)
     code = "import gc\nfor _ in range(50): gc.collect()\nprint(gc.callbacks)"
     assert "gcplot_probe" in run(program, "record", "--", sys.executable, "-c", code, cwd=folder)

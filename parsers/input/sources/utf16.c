@@ -1,5 +1,7 @@
 #include "parsers/input/sources/utf16.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
@@ -7,6 +9,7 @@
 
 struct utf16 {
     struct stream *in;
+    iconv_t converter;
     bool big_endian;
     bool at_line_start;
     bool has_ended; /* the rest of the file is UTF-8 */
@@ -18,29 +21,10 @@ static uint32_t unit_at(struct text bytes, size_t offset, bool big_endian)
            (unsigned char)bytes.ptr[offset + big_endian];
 }
 
-static bool is_surrogate(uint32_t unit, uint32_t half)
-{
-    return (unit & 0xFC00) == half;
-}
-
-/* Returns the bytes used, or 0 if the character is not all there. */
-static size_t decode(struct text bytes, bool big_endian, uint32_t *codepoint)
-{
-    if (bytes.len < 2)
-        return 0;
-    *codepoint = unit_at(bytes, 0, big_endian);
-    if (!is_surrogate(*codepoint, 0xD800))
-        return 2;
-    if (bytes.len < 4)
-        return 0;
-    uint32_t low = unit_at(bytes, 2, big_endian);
-    if (!is_surrogate(low, 0xDC00))
-        return 2;
-    *codepoint = 0x10000 + ((*codepoint & 0x3FF) << 10 | (low & 0x3FF));
-    return 4;
-}
-
-/* UTF-8 that was appended: no line of UTF-16 starts with this many bytes of plain ASCII. */
+/*
+ * Whether the line that starts here is UTF-8, appended to the file by another program. A line of
+ * UTF-16 never starts with so many bytes that are all ASCII text.
+ */
 static bool utf8_follows(struct stream *in)
 {
     enum { PROOF_BYTES = 32 };
@@ -64,32 +48,81 @@ static size_t pass_through(struct stream *in, char *into, size_t room, struct st
     return bytes.len;
 }
 
+/*
+ * Converts buffered input into *out, at most to the end of the line, because the next line may be
+ * UTF-8. Returns false if no whole character is buffered. *room must be at least 4.
+ */
+static bool convert_some(struct utf16 *utf16, char **out, size_t *room)
+{
+    enum { STEP_BYTES = 256 };
+    struct text bytes = text_head(stream_buffered(utf16->in), STEP_BYTES);
+    size_t left = 0;
+    for (bool ends_line = false; !ends_line && left + 2 <= bytes.len; left += 2)
+        ends_line = unit_at(bytes, left, utf16->big_endian) == '\n';
+    char *from = (char *)bytes.ptr;
+    bool stopped = iconv(utf16->converter, &from, &left, out, room) == (size_t)-1;
+    size_t used = (size_t)(from - bytes.ptr);
+    if (stopped && used == 0 && errno == EILSEQ) {
+        size_t len = utf8_encode(UTF8_REPLACEMENT, *out);
+        *out += len;
+        *room -= len;
+        used = 2;
+    }
+    if (used)
+        utf16->at_line_start = unit_at(bytes, used - 2, utf16->big_endian) == '\n';
+    stream_skip(utf16->in, used);
+    return used > 0;
+}
+
 static size_t read_utf16(void *context, char *into, size_t room, struct stream_fault *fault)
 {
     struct utf16 *utf16 = context;
-    size_t written = 0;
-    while (written + 4 <= room) {
-        uint32_t codepoint = 0;
-        size_t used = decode(stream_buffered(utf16->in), utf16->big_endian, &codepoint);
-        if (used && utf16->at_line_start && !utf16->has_ended)
+    char *out = into;
+    while (room >= 4) {
+        if (utf16->at_line_start && !utf16->has_ended && stream_buffered(utf16->in).len >= 2)
             utf16->has_ended = utf8_follows(utf16->in);
-        if (utf16->has_ended)
-            return written ? written : pass_through(utf16->in, into, room, fault);
-        if (used) {
-            utf16->at_line_start = codepoint == '\n';
-            stream_skip(utf16->in, used);
-            written += utf8_encode(codepoint, into + written);
-        } else if (written) {
+        if (!utf16->has_ended && convert_some(utf16, &out, &room))
+            continue;
+        if (out > into)
             break;
-        } else if (!stream_fill(utf16->in)) {
+        if (utf16->has_ended)
+            return pass_through(utf16->in, into, room, fault);
+        if (!stream_fill(utf16->in)) {
             stream_fault_cut_off(fault, utf16->in, NULL);
             break;
         }
     }
-    return written;
+    return (size_t)(out - into);
 }
 
-/* Without a BOM: logs start in ASCII, so every other byte is NUL. */
+static void close_utf16(void *context)
+{
+    struct utf16 *utf16 = context;
+    iconv_close(utf16->converter);
+    free(utf16);
+}
+
+static bool try_converter(struct utf16 *utf16, const char *big, const char *little)
+{
+    utf16->converter = iconv_open("UTF-8", utf16->big_endian ? big : little);
+    return (intptr_t)utf16->converter != -1;
+}
+
+/*
+ * glibc loads its UTF-16 converter from a module, which a small container may lack and a static
+ * program cannot safely load. UCS-2 is built in, and differs only in lacking what is above U+FFFF.
+ */
+static void open_converter(struct utf16 *utf16)
+{
+#ifndef GCPLOT_STATIC
+    if (try_converter(utf16, "UTF-16BE", "UTF-16LE"))
+        return;
+#endif
+    if (!try_converter(utf16, "UCS-2BE", "UCS-2LE"))
+        mem_exhausted();
+}
+
+/* Recognises UTF-16 without a byte order mark: logs start in ASCII, so every other byte is NUL. */
 static bool starts_as_ascii(struct text head, bool big_endian)
 {
     enum { UNITS = 8 };
@@ -111,6 +144,7 @@ bool utf16_open(struct stream *in, struct stream *utf8)
         return false;
     struct utf16 *utf16 = mem_zeroed(1, sizeof *utf16);
     *utf16 = (struct utf16){.in = in, .big_endian = big_endian};
-    stream_open(utf8, (struct stream_source){read_utf16, free, utf16});
+    open_converter(utf16);
+    stream_open(utf8, (struct stream_source){read_utf16, close_utf16, utf16});
     return true;
 }

@@ -1,4 +1,4 @@
-/* UTF-16, as PowerShell's ">" writes it. iconv's tables are not there in a static build. */
+/* Reads UTF-16, which is what PowerShell's ">" writes, by converting it with iconv. */
 #ifndef GCPLOT_PARSERS_INPUT_SOURCES_UTF16_H
 #define GCPLOT_PARSERS_INPUT_SOURCES_UTF16_H
 
