@@ -8,7 +8,7 @@ def pytest_collection_modifyitems(items):
     if not os.environ.get("GCPLOT_SLOW"):
         for item in items:
             if item.get_closest_marker("slow"):
-                item.add_marker(pytest.mark.skip(reason="set GCPLOT_SLOW=1 to run it"))
+                item.add_marker(pytest.mark.skip(reason="./dev test-wide runs it"))
 
 
 def pytest_unconfigure(config):

@@ -38,7 +38,7 @@ def check_works(program, folder):
         assert collections(name) == rows, name
     assert "µs" in run(program, "steady.csv", cwd=folder)
     code = "import gc\nfor _ in range(50): gc.collect()\nprint(gc.callbacks)"
-    assert "gcplot_probe" in run(program, "record", "--", sys.executable, "-c", code, cwd=folder)
+    assert ".Probe" in run(program, "record", "--", sys.executable, "-c", code, cwd=folder)
     assert collections("gcplot.stats") >= 50
 
 
