@@ -120,7 +120,7 @@ void input_state_note(struct input_state *input, struct process *process, const 
     add_note(process->notes, &line->prefix.clock, line->prefix.time_ns, line->message);
 }
 
-/* Notes that came before their process's first collection. */
+/* Gives a run the --mark lines that its process wrote before its first collection. */
 static void copy_notes(const struct run *notes, struct run *run)
 {
     bool timed = run_has_time_axis(run) && run->clock.kind == notes->clock.kind;
@@ -141,8 +141,10 @@ static struct run *first_listed_run(const struct process *process)
     return NULL;
 }
 
-/* The notes of a process without a run, such as a deploy script, go to every run that they fall
- * inside. */
+/*
+ * Places the --mark lines that are still waiting for a run. If their process never had one, as a
+ * deploy script would not, each goes to every run that was in progress at its time.
+ */
 static void place_notes(struct input_state *input)
 {
     struct note_range by_clock[CLOCK_KIND_COUNT] = {0};
@@ -167,14 +169,13 @@ static void place_notes(struct input_state *input)
         notes_release(&by_clock[kind]);
 }
 
-/* Whether some named process has this format's runs, and a damaged line did not say whose it was.
- */
+/* Whether a damaged line that named no process could have come from this named one. */
 static bool may_own_stray_damage(const struct process *process, const struct sink *sink)
 {
     return process_is_named(process) && sink->channel->family->has_stray_damage;
 }
 
-/* Damage whose run is not known touches every run that it may have been of. */
+/* When it is not known which run lost data, marks every run that could have. */
 static void spread_losses(struct input_state *input)
 {
     struct strings doubted_formats = {0};

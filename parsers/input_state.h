@@ -1,6 +1,9 @@
 /*
- * The state of reading one file: its processes, their sinks and runs, and what went wrong.
- * This is the input layer's side of sink.h; parsers have no use for it.
+ * The state of reading one file: the processes seen in it, their runs, and what went wrong.
+ *
+ * Each process has a sink for every format that has been fed one of its lines. Formats of one
+ * family write to the same run, so their sinks share a channel, which holds that run. Parsers do
+ * not include this file; they use sink.h.
  */
 #ifndef GCPLOT_PARSERS_INPUT_STATE_H
 #define GCPLOT_PARSERS_INPUT_STATE_H
@@ -8,22 +11,22 @@
 #include "model/dataset.h"
 #include "parsers/sink.h"
 
-/* What one family of formats is reading of one process. */
+/* The run that one family of formats is currently filling for one process. */
 struct channel {
     struct family *family;
-    struct run *run; /* owned here until it is listed */
+    struct run *run; /* owned here until it is listed, that is, added to the dataset */
     bool listed;
-    bool has_loss;  /* of a run that is not listed yet */
+    bool has_loss;  /* data was lost before the run was listed */
     size_t ordinal; /* which of the family's executions the run belongs to */
     struct channel *next;
 };
 
 struct family {
     const char *name;
-    size_t *executions; /* by ordinal: the number in the dataset */
+    size_t *executions; /* maps a channel's ordinal to the dataset's execution number */
     size_t execution_count;
     size_t first_open;     /* ordinals below this have ended */
-    bool has_stray_damage; /* on a line that did not say whose it was */
+    bool has_stray_damage; /* a damaged line did not say which process wrote it */
     struct family *next;
 };
 
@@ -57,7 +60,7 @@ struct input_state {
     struct dataset *dataset;
     const struct strings *marks; /* lines that hold one of these become marks; or NULL */
     const struct format *only;   /* the one format to look for, or NULL for all */
-    bool keeps_arguments;        /* a command line is a label as it stands */
+    bool keeps_arguments;        /* labels show whole command lines, including any secrets */
     const bool *stopped;         /* the user has broken off the reading; or NULL */
     size_t first_run;
     uint64_t line_number;
@@ -70,16 +73,19 @@ struct input_state {
     struct family *families;
 
     uint64_t damage_count;
-    bool lacks_lines; /* of any run */
+    bool lacks_lines; /* a line was skipped unread, and could have belonged to any run */
     bool lacks_run;
-    struct error damage; /* the first */
+    struct error damage; /* describes the first damage that was found */
     struct error error;
     struct error why_empty;
 };
 
 void input_state_init(struct input_state *input, const char *source, struct dataset *dataset);
 
-/* A pid tells processes apart; failing that, name does. Any of the three may be absent. */
+/*
+ * Finds or adds a process. It is identified by its service and pid, or by its service and name if
+ * there is no pid. Any of the three may be absent.
+ */
 struct process *input_state_process(struct input_state *input, struct text service, int64_t pid,
                                     struct text name);
 
@@ -88,10 +94,10 @@ struct sink *process_find_sink(const struct process *process, const struct forma
 struct sink *input_state_sink(struct input_state *input, struct process *process,
                               const struct format *format);
 
-/* A line chosen with --mark. */
+/* Adds a line that --mark matched to the process's open runs, or keeps it until there is one. */
 void input_state_note(struct input_state *input, struct process *process, const struct line *line);
 
-/* Damage to the file itself. It marks no run. */
+/* Counts damage to the file as a whole. No run is marked as having lost data. */
 PRINTF_LIKE(2) void input_state_damage(struct input_state *input, const char *format, ...);
 
 /* Writes "source:line: message". */
@@ -101,7 +107,7 @@ void input_state_describe(const struct input_state *input, struct error *into, c
 
 void input_state_settle(struct input_state *input);
 
-/* Finishes and settles every parser, then frees all but the messages. */
+/* Finishes and settles every parser, then frees the state. The error messages stay readable. */
 void input_state_close(struct input_state *input);
 
 #endif

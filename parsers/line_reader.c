@@ -18,7 +18,7 @@ static size_t length_through_last(struct text text, size_t from, char end)
     return len ? from + len : 0;
 }
 
-/* Lines that end in CR, to which an editor or a shell has added one final LF. */
+/* Whether these are CR-ended lines, to which an editor or a shell has added one final LF. */
 static bool is_ended_by_editor(struct text text)
 {
     struct text line = eat_field(&text, '\n');
@@ -45,7 +45,10 @@ static void pass_on(struct splitter *splitter, size_t len)
     stream_skip(splitter->in, len);
 }
 
-/* Reads are far shorter than the limit, so no later line in the buffer can pass it. */
+/*
+ * Whether the first buffered line is over the limit. Each read is far shorter than the limit, so no
+ * later line in the buffer can be.
+ */
 static bool starts_with_long_line(const struct splitter *splitter, size_t whole_len)
 {
     struct text text = stream_buffered(splitter->in);
@@ -66,7 +69,10 @@ static void skip_long_line(struct splitter *splitter)
     splitter->searched = 0;
 }
 
-/* Where the input was broken off, its last line is a fragment, however whole it looks. */
+/*
+ * Returns how much of the remaining text to feed at the end of the input. If reading failed or was
+ * stopped, the unfinished last line is dropped, even if it looks complete.
+ */
 static size_t last_lines_length(const struct splitter *splitter, const struct input_state *input)
 {
     struct text rest = stream_buffered(splitter->in);

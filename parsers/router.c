@@ -9,11 +9,14 @@
 
 enum { PREVIOUS_BYTES_MAX = 64 * 1024, JOINS_MAX = 4 };
 
-/* The scanner answers with a mask. Format N has bit N modulo LANES, and --mark has the top one. */
+/*
+ * The scanner reports matches as a 32-bit mask. Format N uses bit N modulo LANES, so formats may
+ * share a bit. The top bit stands for the texts given with --mark.
+ */
 enum { LANES = 31 };
 #define MARK_BIT (UINT32_C(1) << LANES)
 
-/* A line that its parser thinks was wrapped. */
+/* A line that its parser thinks was wrapped. It is held until the next line can be joined to it. */
 struct held_line {
     struct sink *sink; /* NULL if none is held */
     uint32_t format_bit;
@@ -89,7 +92,7 @@ static void hold(struct router *router, struct sink *sink, uint32_t format_bit,
         buf_add(&held->message, line->message);
         held->joins = 0;
         held->line = *line;
-        /* These would dangle once the block is gone. */
+        /* These point into the input buffer, which may be reused before the line is released. */
         held->line.previous = text_of("");
         held->line.prefix.service = text_of(sink->process->service);
         held->line.prefix.tag = text_of(sink->process->name);
@@ -115,7 +118,7 @@ static void feed_sink(struct router *router, struct sink *sink, uint32_t format_
         router->bulk_sink = sink;
 }
 
-/* continuation is NULL if there is none. */
+/* Feeds the held line again, joined to its continuation unless that is NULL. */
 static void release_held(struct router *router, const struct line *continuation)
 {
     struct held_line *held = &router->held;
@@ -200,7 +203,7 @@ void router_feed_split(struct router *router, const struct line *line)
 static void feed_one_line(struct router *router, struct text *lines)
 {
     size_t available = lines->len;
-    struct line line; /* not cleared, which shows in the time; prefix_split sets the rest */
+    struct line line; /* not zeroed, for speed; prefix_split sets the other fields */
     line.text = eat_field(lines, '\n');
     line.previous = router->previous;
     line.number = ++router->lines_done;
@@ -231,7 +234,7 @@ static uint64_t count_lines(struct text lines)
     return count;
 }
 
-/* Whole lines that were not fed one by one. */
+/* Updates the line number and the previous line after lines were skipped or taken in bulk. */
 static void passed_over(struct router *router, struct text lines, uint64_t count)
 {
     if (lines.len == 0)
@@ -259,7 +262,7 @@ static bool wants_every_line(const struct router *router)
     return router->held.sink || router->open_mask;
 }
 
-/* Takes at least one line. */
+/* Feeds or skips at least one line from the start of *lines. */
 static void feed_some(struct router *router, struct text *lines)
 {
     if (!router->held.sink && router->bulk_sink)
@@ -270,7 +273,7 @@ static void feed_some(struct router *router, struct text *lines)
         feed_one_line(router, lines);
 }
 
-/* Lines that are known to wake nothing. */
+/* Handles lines that hold no trigger. They are fed only while a parser wants every line. */
 static void feed_quiet_lines(struct router *router, struct text lines)
 {
     while (lines.len && wants_every_line(router) && !failed(&router->input->error))

@@ -1,6 +1,7 @@
 /*
- * Sends each line to the parsers that it wakes, and to those with a block open for its process.
- * Other lines are passed over without being looked at one by one.
+ * Sends each line to the parsers that want it. A parser wants a line that holds one of its
+ * triggers, which is said to wake it, and every line of a process for which it has a block open.
+ * All other lines are skipped in bulk.
  */
 #ifndef GCPLOT_PARSERS_ROUTER_H
 #define GCPLOT_PARSERS_ROUTER_H
@@ -16,16 +17,16 @@ struct router *router_create(struct input_state *input, const struct format *con
 /* For a document format that holds log lines, such as an IDE's export. */
 struct router *router_create_within(struct sink *document);
 
-/* Cleaned lines. Only the last of the file may lack its LF. */
+/* Feeds lines that clean_lines has cleaned. Only the file's last line may lack its LF. */
 void router_feed(struct router *router, struct text lines);
 
-/* A line whose prefix and message are known already. */
+/* Feeds one line whose prefix and message the caller has already filled in. */
 void router_feed_split(struct router *router, const struct line *line);
 
 /* Counts a line that could not be fed, as damage. */
 void router_skip_line(struct router *router, const char *reason);
 
-/* Also feeds a line that was waiting for its continuation. */
+/* Feeds any line that was still waiting for its continuation, and then frees the router. */
 void router_destroy(struct router *router);
 
 #endif

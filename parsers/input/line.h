@@ -19,8 +19,8 @@ struct prefix {
 struct line {
     struct text text; /* all of it, without its line end */
     /*
-     * After the prefix and any indentation. An unknown prefix stays in it, as does other output
-     * on the same line, so search within it.
+     * The text after the prefix and any indentation. It may still start with a prefix that was not
+     * recognised, or with other output, so a parser should search it and not only match its start.
      */
     struct text message;
     struct prefix prefix;

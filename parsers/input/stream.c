@@ -4,7 +4,10 @@
 
 #include "base/mem.h"
 
-/* Reads grow with the input: few pages for a small one, and enough to share for a large one. */
+/*
+ * Reads get larger as more of the input is read. A small input then touches little memory, and a
+ * large one comes in blocks that are big enough to share between threads.
+ */
 enum { FIRST_READ_BYTES = 128 * 1024, LARGEST_READ_BYTES = 2 * 1024 * 1024, READS_PER_INPUT = 8 };
 
 static size_t read_bytes(const struct stream *stream)

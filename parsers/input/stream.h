@@ -9,7 +9,7 @@
 /* Why a stream ended early. The reader reports it; a parser only sees the end. */
 struct stream_fault {
     struct error error;
-    bool cut_off; /* what came before is sound */
+    bool cut_off; /* the input is incomplete, but what was read can be trusted */
 };
 
 struct stream_source {
@@ -43,10 +43,10 @@ static inline struct text stream_buffered(const struct stream *stream)
     return (struct text){stream->buffer + stream->begin, stream->end - stream->begin};
 }
 
-/* Buffers more, keeping what is there. False at the end. */
+/* Reads more into the buffer, keeping what is there. Returns false at the end of the stream. */
 bool stream_fill(struct stream *stream);
 
-/* stream_buffered, with at least `wanted` bytes unless the stream ends first. */
+/* Like stream_buffered, but first reads until `wanted` bytes are there or the stream ends. */
 static inline struct text stream_peek(struct stream *stream, size_t wanted)
 {
     while (stream->end - stream->begin < wanted && stream_fill(stream))
@@ -61,7 +61,10 @@ static inline void stream_skip(struct stream *stream, size_t count)
     stream->offset += count;
 }
 
-/* For a decoder whose input has ended: passes on that stream's fault, or else reports `message`. */
+/*
+ * A decoder calls this when its input, `in`, has ended. If `in` has a fault, it is copied to
+ * *fault. Otherwise `message`, unless it is NULL, is reported as a cut-off.
+ */
 void stream_fault_cut_off(struct stream_fault *fault, const struct stream *in, const char *message);
 
 #endif

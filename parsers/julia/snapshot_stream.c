@@ -11,7 +11,7 @@
 #include "parsers/runtimes.h"
 #include "parsers/snapshot/draft.h"
 
-/* Each record is one byte of type and then words, of which a node's last ones say nothing. */
+/* A record is one byte of type followed by words. Only the first three words are used. */
 enum { WORD_BYTES = 8, NODE_BYTES = 34, EDGE_BYTES = 25 };
 
 struct reading {
@@ -151,7 +151,7 @@ static void *rearranged(void *column, size_t item_size, const uint32_t *places, 
     return result;
 }
 
-/* A stable counting sort by source, which overwrites the sources. */
+/* Orders the edges by source node, with a stable counting sort. It overwrites `sources`. */
 static void sort_edges(struct snapshot *snapshot, uint32_t *sources)
 {
     uint32_t *first = snapshot->first_edges;
@@ -219,7 +219,10 @@ static void read_path(void *state, const char *path, struct sink *out)
     draft_free(draft);
 }
 
-/* A part with another beside it, or a prefix that has parts and is not a file itself. */
+/*
+ * Whether the path names a streamed snapshot. It may be one of the four files, if another lies
+ * beside it, or their common prefix, if no file has that name.
+ */
 static bool claims_path(const char *path)
 {
     if (text_equals(prefix_of(path), path) && (strcmp(path, "-") == 0 || access(path, F_OK) == 0))
@@ -233,7 +236,7 @@ static bool claims_path(const char *path)
     return has_other_part;
 }
 
-/* In the order of their names, the edges come first. */
+/* A wildcard lists the .edges file first, and reading that one reads the other three too. */
 static bool is_later_part(const char *first, const char *path)
 {
     return text_same(prefix_of(first), prefix_of(path)) && text_ends(text_of(first), ".edges") &&

@@ -1,8 +1,10 @@
 /*
- * The kind, type and base type of Julia's nodes.
+ * Works out the kind, type and base type of each node in a Julia snapshot.
  *
- * Julia 1.12 lists every object type in the header but stores a node's index in one byte, so the
- * index alone is wrong for most of them. The node's name is always right, and tells them apart.
+ * The header lists type names, called entries here, and each node has an index into that list.
+ * Julia 1.12 lists every object type but stores the index in one byte, so it wraps round and
+ * several entries share each value. The node's name is always right, and is used to choose between
+ * them.
  */
 #include <stdlib.h>
 
@@ -11,7 +13,7 @@
 
 enum { TYPE_WRAP = 256, TAG_BYTES = 8 };
 
-/* Up to KIND_OBJECT, these have an entry of their own in the header. */
+/* Each kind before KIND_OBJECT has an entry of its own in the header. */
 enum kind {
     KIND_SYNTHETIC,
     KIND_STRING,
@@ -31,7 +33,7 @@ static const struct {
     const char *entry;
     const char *name;
     const char *type;       /* NULL where the node's name is its type */
-    const char *name_start; /* of every such node */
+    const char *name_start; /* what the name of every such node starts with; or NULL */
     bool machinery;
 } kinds[KIND_COUNT] = {
     [KIND_SYNTHETIC] = {.entry = "synthetic", .name = "synthetic", .machinery = true},
@@ -57,7 +59,7 @@ struct classifier {
     struct snapshot *snapshot;
     uint32_t index_mask;           /* the bits of an entry's index that the file kept */
     uint32_t indexes[KIND_OBJECT]; /* of each kind's entry, masked; or NAME_NONE */
-    uint32_t *entry_of_name;       /* the masked index + 1 of the object type so named, or 0 */
+    uint32_t *entry_of_name; /* for each name, the masked index + 1 of its object type; or 0 */
     uint32_t super;
 };
 
@@ -187,11 +189,15 @@ static enum kind kind_of_node(const struct classifier *classifier, uint32_t node
     if (found == KIND_OBJECT ||
         classifier->entry_of_name[classifier->snapshot->node_names[node]] != index + 1)
         return found;
-    /* An object of a type whose index wrapped to this one, or else that type or its name. */
+    /*
+     * The node is named after an object type whose index wrapped round to this kind's. It is an
+     * object of that type, unless its shape shows it to be the type itself or a string or symbol of
+     * that name.
+     */
     return !kinds[found].name_start && bears_out(classifier, node, found) ? found : KIND_OBJECT;
 }
 
-/* Buffers and 1.9's bindings are known by the edge that leads to them. */
+/* Finds buffers and Julia 1.9's bindings, which only the edge that leads to them identifies. */
 static void refine_objects(const struct snapshot *snapshot, uint8_t *node_kinds)
 {
     uint32_t native = name_if_used(snapshot, "<native>");
@@ -223,14 +229,20 @@ static struct text base_of(struct text type)
     return text_equals(base, "NTuple") ? text_of("Tuple") : base;
 }
 
-/* Julia prints a type with its modules, outermost first, unless it is built in. */
+/*
+ * Whether the program or one of its packages defines the type. Julia prints a type after its
+ * modules, outermost first, and prints a built-in type without any.
+ */
 static bool is_own(struct text base)
 {
     struct text module = eat_field(&base, '.');
     return base.len && !text_contains(module, "\"") && !julia_ships_module(module);
 }
 
-/* From any of these, all the code and types of the process can be reached. */
+/*
+ * Whether the type is part of Julia's own machinery. All the code and types of the process can be
+ * reached from such an object, so it does not count as a variable's data.
+ */
 static bool is_machinery(struct text base)
 {
     static const char *const bases[] = {
@@ -261,7 +273,7 @@ static uint32_t add_class(struct snapshot *snapshot, enum kind kind, uint32_t na
 
 static void assign_classes(struct snapshot *snapshot, const uint8_t *node_kinds)
 {
-    uint32_t *classes[KIND_COUNT]; /* by name, each + 1 */
+    uint32_t *classes[KIND_COUNT]; /* for each kind and name, the class's number + 1; or 0 */
     for (enum kind kind = KIND_SYNTHETIC; kind < KIND_COUNT; kind++)
         classes[kind] = mem_zeroed(kinds[kind].type ? 1 : snapshot->names.count, sizeof(uint32_t));
     for (uint32_t node = 0; node < snapshot->node_count; node++) {

@@ -81,7 +81,11 @@ static void collect_bindings(struct bindings *list, const struct snapshot *snaps
     }
 }
 
-/* A module has no edge to its parent, but Julia's own are bound in one another by their names. */
+/*
+ * Marks the bindings that belong to the program and not to Julia. A module has no edge to its
+ * parent, so Julia's submodules are found from above: a module that one of Julia's binds under its
+ * own name is Julia's too, unless it is Main.
+ */
 static void mark_own(struct bindings *list, const struct snapshot *snapshot, uint32_t module_kind)
 {
     bool *shipped = mem_zeroed(snapshot->node_count, sizeof *shipped);
@@ -122,7 +126,10 @@ static void add_global(struct snapshot *snapshot, const struct binding *binding)
     buf_free(&name);
 }
 
-/* One of the program's that has the name and the value of one of Julia's is only an import. */
+/*
+ * Adds the globals as variables. One of the program's is left out if it has the same name and value
+ * as one of Julia's, because it is then only an import.
+ */
 static void add_globals(struct snapshot *snapshot, const struct bindings *list)
 {
     uint32_t *shipped_as = mem_zeroed(snapshot->node_count, sizeof *shipped_as); /* symbol + 1 */
@@ -171,6 +178,6 @@ void julia_find_variables(struct snapshot *snapshot)
     }
     free(list.items);
     add_locals(snapshot);
-    /* What Main shares with another module, it has usually imported from there. */
+    /* If Main and another module hold the same value, Main has usually imported it. */
     sort_variables(snapshot, "Main.");
 }

@@ -24,7 +24,10 @@ static uint32_t add_class(struct snapshot *snapshot, const char *kind, uint32_t 
     return snapshot_add_class(snapshot, made);
 }
 
-/* Gives the node a twin of its class, which is grouped with it. */
+/*
+ * Marks one node as machinery. The flag belongs to a class, so the node gets a copy of its class
+ * with the flag set. The copy has the same names, so the node stays in the same groups.
+ */
 static void mark_machinery(struct snapshot *snapshot, uint32_t node)
 {
     struct node_class twin = *snapshot_class(snapshot, node);
@@ -36,7 +39,7 @@ static void mark_machinery(struct snapshot *snapshot, uint32_t node)
 
 static void classify(struct snapshot *snapshot, const struct strings *types)
 {
-    struct intern known = {0}; /* numbered as the classes are */
+    struct intern known = {0}; /* a key's number here is also its class's number */
     for (uint32_t node = 0; node < snapshot->node_count; node++) {
         const char *kind = types->items[snapshot->node_classes[node]];
         uint32_t key[] = {snapshot->node_classes[node],
@@ -54,7 +57,10 @@ static bool is_named(const struct snapshot *snapshot, uint32_t node, const char 
            text_starts(snapshot_text(snapshot, snapshot->node_names[node]), start);
 }
 
-/* The global objects, to which the root has shortcuts, and the scopes of scripts and modules. */
+/*
+ * Returns a flag for each node, true for those that hold top-level variables: the global objects,
+ * to which the root has shortcut edges, and the scopes of scripts and modules. The caller frees it.
+ */
 static bool *find_top_scopes(const struct snapshot *snapshot)
 {
     bool *is_scope = mem_zeroed(snapshot->node_count, sizeof *is_scope);

@@ -16,7 +16,7 @@ typedef unsigned char byte_vector __attribute__((vector_size(16)));
 
 enum { BLOCK_VECTORS = 4, BLOCK_BYTES = BLOCK_VECTORS * sizeof(byte_vector) };
 
-/* is_suspect for a whole block, without branches. */
+/* Whether is_suspect is true of any byte in the block, tested without branches. */
 static inline bool has_suspect(const unsigned char *block)
 {
     byte_vector suspects = {0};
@@ -57,7 +57,7 @@ static bool is_carriage_return(char c)
     return c == '\r';
 }
 
-/* What follows ESC: a colour or cursor code, a title or link, or a choice of character set. */
+/* Skips what follows an ESC: a colour or cursor code, a title, a link or a character set. */
 static void skip_escape_sequence(struct text *rest)
 {
     if (eat_char(rest, ']')) {

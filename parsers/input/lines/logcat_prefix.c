@@ -14,7 +14,7 @@ struct stamp {
     int64_t ns;
 };
 
-/* What a layout says besides the time. */
+/* The fields of a logcat line, other than its time. */
 struct entry {
     int64_t pid;
     struct text tag;
@@ -43,7 +43,7 @@ static bool is_in_number(char c)
     return is_digit(c) || c == '.' || c == ':' || c == '-';
 }
 
-/* As opposed to a number, a date or a time. */
+/* Whether the word is a name, and not a number, a date or a time. */
 static bool is_name(struct text word)
 {
     eat_while(&word, is_in_number);
@@ -95,7 +95,7 @@ static bool set_pid(struct entry *entry, const struct ids *ids, size_t from_end)
     return entry->pid != PID_NONE;
 }
 
-/* The epoch and monotonic clocks: seconds with 3, 6 or 9 decimals. */
+/* Takes a time in logcat's epoch or monotonic format: seconds with 3, 6 or 9 decimals. */
 static bool eat_seconds(struct text *cursor, int64_t *ns)
 {
     struct text rest = *cursor;
@@ -127,7 +127,11 @@ static struct stamp eat_stamp(struct text *cursor)
     return stamp;
 }
 
-/* A tag may hold colons, but none before a blank. Returns its length, or else reach. */
+/*
+ * Returns the length of the tag that starts the text, or `reach` if it does not end within that
+ * many bytes. A tag may contain colons, so it ends at the first one before a blank or the line's
+ * end.
+ */
 static size_t length_to_colon(struct text text, size_t reach)
 {
     for (struct text rest = text_head(text, reach); rest.len;) {
@@ -175,7 +179,7 @@ static bool take_brief(struct text rest, struct entry *entry)
     if (!eat_level(&rest, '/') || !take_tag_and_message(rest, entry))
         return false;
     const char *open = text_find_last(entry->tag, "(");
-    if (!open) /* and not the start of a sentence about I/O */
+    if (!open) /* without a pid, rule out a sentence that starts with "I/O" */
         return !text_contains(entry->tag, " ") && !text_equals(entry->tag, "O");
     struct ids ids = {0};
     entry->tag = text_trim(text_between(rest.ptr, open));
@@ -207,8 +211,9 @@ struct text logcat_known_package(struct text name)
 }
 
 /*
- * "4312-4321  tag  package  I  ", where any column may be switched off. Unless the first is there
- * in full, only the padding around the level tells this from prose.
+ * Android Studio's columns, "4312-4321  tag  package  I  ", any of which may be switched off.
+ * Unless the line has both a pid and a thread, the level must have two blanks on each side, because
+ * nothing else tells such a line from prose.
  */
 static bool take_studio_columns(struct text rest, bool has_thread, struct entry *entry)
 {
@@ -253,7 +258,10 @@ bool logcat_tag_is_shared(struct text tag)
            text_starts(tag, "dalvikvm") || text_equals(tag, "AndroidRuntime");
 }
 
-/* "[tag] ". Many logs start so, so the tag must be like those that the runtime logs under. */
+/*
+ * Visual Studio's "[tag] ". Many other logs start that way too, so the tag must look like one that
+ * Android's runtime logs under.
+ */
 static bool take_visual_studio(struct text rest, struct entry *entry)
 {
     if (!eat_char(&rest, '['))
@@ -283,7 +291,10 @@ static bool take_entry(struct text rest, bool stamped, struct entry *entry)
            take_visual_studio(rest, cleared(entry));
 }
 
-/* flutter run -v: "[ +264 ms] " or "[        ] ". It times the console, not the device. */
+/*
+ * Skips the "[ +264 ms] " or "[        ] " of flutter run -v. That delay is measured at the
+ * console, not on the device, so it is not used.
+ */
 static void skip_flutter_delay(struct text *cursor)
 {
     struct text rest = *cursor;
@@ -342,7 +353,7 @@ static bool read_header(struct text text, struct header *header)
     return set_pid(&header->entry, &ids, 2);
 }
 
-/* A header covers the lines after it, up to an empty one. */
+/* In the "long" layout, a header applies to the lines after it, up to the next empty line. */
 static bool take_from_header(struct prefix_context *context, struct line *line)
 {
     struct header header;
@@ -350,7 +361,7 @@ static bool take_from_header(struct prefix_context *context, struct line *line)
     bool continues = !follows && context->header.len &&
                      context->header_reaches_line == line->number && line->message.len &&
                      read_header(buf_text(&context->header), &header);
-    /* Whatever stands before the header stands before its lines too, and comes off first. */
+    /* A prefix before the header is on its lines too, and must be split off them first. */
     if ((!follows && !continues) || line->text.len - line->message.len < header.offset)
         return false;
     if (follows) {

@@ -5,18 +5,19 @@
 #include "parsers/input/lines/prefix.h"
 
 /*
- * If line->message starts with a logcat prefix, or stands under a header of the "long" layout,
- * moves what that says into line->prefix. Otherwise changes nothing.
+ * If line->message starts with a logcat prefix, or follows a header of the "long" layout, stores
+ * the time, pid and tag in line->prefix and leaves only the app's text in line->message. Otherwise
+ * returns false and changes nothing.
  */
 bool logcat_split(struct prefix_context *context, struct line *line);
 
-/* The name, or nothing if it is the "?" or "pid-4312" that Android Studio shows for want of one. */
+/* Returns the name, or "" if it is one of Android Studio's placeholders, "?" and "pid-4312". */
 struct text logcat_known_package(struct text name);
 
-/* Whether the tag is one that the runtime uses in every process, and so names none. */
+/* Whether the runtime uses this tag in every process, so that it does not identify an app. */
 bool logcat_tag_is_shared(struct text tag);
 
-/* Whether the tag is as long as the tail of its name that a process logs under. */
+/* A process logs under the last 14 or 15 characters of its name, so such a tag may be cut. */
 static inline bool logcat_tag_may_be_cut(struct text tag)
 {
     return tag.len == 14 || tag.len == 15;

@@ -5,7 +5,10 @@
 #include "base/mem.h"
 #include "base/parallel.h"
 
-/* Lines shorter than this allows for would take many times their own memory. */
+/*
+ * The most lines that are noted for one piece. Without a limit, the notes on a piece of very short
+ * lines would take many times the memory of its text.
+ */
 enum { FOUND_MAX = PIECE_BYTES / 32 };
 
 struct reading {
@@ -15,7 +18,7 @@ struct reading {
     void *context;
 };
 
-/* One thread's own, so that no other's cache has to follow its changes. */
+/* Each thread works on its own copy of this, so that threads do not write to shared cache lines. */
 struct scan {
     const struct lookahead *lookahead;
     struct scanned_piece piece;
@@ -30,7 +33,7 @@ static void add_found(struct scan *scan, struct text text, struct text previous,
     struct found_line *found = &piece->found[piece->count++];
     found->line.text = text;
     found->line.previous = previous;
-    found->line.number = 0; /* only a context that has seen a header looks at it */
+    found->line.number = 0; /* only used after a logcat header, which ends splitting ahead */
     found->woken = woken;
     if (scan->may_split && previous.ptr) {
         prefix_split(&scan->prefixes, &found->line);

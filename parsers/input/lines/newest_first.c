@@ -51,12 +51,15 @@ bool is_newest_first(struct stream *in, bool may_wait)
     return !steps.forward && steps.back >= (in->ended ? 1 : STEPS_TO_TELL);
 }
 
-/* The file holds each entry followed by its length, so that it can be walked from the end. */
+/*
+ * The state of reading a log backwards from a temporary file. That file holds each entry followed
+ * by its length, so that it can be walked from the end.
+ */
 struct reversal {
     FILE *file;
-    struct stream_fault fault; /* for the end of the stream */
+    struct stream_fault fault; /* the input's fault, reported after the last entry */
     off_t entries_start;
-    off_t entries_end; /* of those that are still to come */
+    off_t entries_end; /* the end of the entries that have not been read yet */
     off_t position;    /* in the entry that is being given out */
     off_t left;
 };
@@ -70,7 +73,7 @@ static void end_entry(struct reversal *reversal, off_t *length)
     *length = 0;
 }
 
-/* A line of any length, with a line end even if it is the last. Returns its length. */
+/* Copies one line of any length, adding a line end if it lacks one. Returns the bytes written. */
 static off_t copy_line(struct stream *in, FILE *file)
 {
     off_t length = 0;

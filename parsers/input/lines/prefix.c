@@ -23,7 +23,9 @@ static bool at_gap(struct text rest)
     return rest.len == 0 || is_blank(rest.ptr[0]);
 }
 
-/* The outermost time wins: it is the one that all lines have. */
+/*
+ * If a line has several times, the outermost is kept, because every line of the log has that one.
+ */
 static void set_time(struct prefix_context *context, struct line *line,
                      const struct civil_time *time)
 {
@@ -65,8 +67,8 @@ static void take_syslog_origin(struct line *line)
 }
 
 /*
- * "host app: ", without a pid. Any two words could pass for that, so it is only looked for behind
- * syslog's own way of writing a date, and never takes the "gc: " of a message.
+ * Takes syslog's "host app: ", which has no pid. Any two words could look like that, so this is
+ * only called after a date in syslog's style, and it never takes the "gc: " that starts a message.
  */
 static void take_syslog_tag(struct line *line)
 {
@@ -160,7 +162,11 @@ static bool is_log_level(struct text word)
     return false;
 }
 
-/* Logging formats put levels, threads and dotted module names before a bar too. */
+/*
+ * Whether the word before a "|" can be a service's name. Logging libraries put levels, thread names
+ * and dotted module names there too. So a level never counts, and after a time, nor does a dotted
+ * or capitalised name.
+ */
 static bool may_name_service(struct text name, bool is_outermost)
 {
     bool has_letter = false;
@@ -255,7 +261,10 @@ static bool take_json_envelope(struct prefix_context *context, struct line *line
     return true;
 }
 
-/* Each takes its part off the front of line->message, or changes nothing. '>' is quoting. */
+/*
+ * Takes one prefix off line->message. Each function tried here changes nothing unless it finds its
+ * own kind of prefix. A '>' is the quoting of mail and Markdown.
+ */
 static bool take_layer(struct prefix_context *context, struct line *line)
 {
     return take_time(context, line) || take_compose_service(line) ||
@@ -269,7 +278,7 @@ static bool is_in_date(char c)
     return is_digit(c) || c == '-';
 }
 
-/* logcat's own prefix behind one that is not known, such as grep's "file:12:". */
+/* Finds a logcat prefix that follows an unknown one, such as grep's "file:12:". */
 static bool take_hidden_logcat(struct prefix_context *context, struct line *line)
 {
     enum { REACH_BYTES = 120, BEFORE_COLON = sizeof "03-14 09" - 1 };

@@ -17,10 +17,13 @@ struct prefix_context {
 /* Fills in message and prefix from text, number and previous. They last until the next call. */
 void prefix_split(struct prefix_context *context, struct line *line);
 
-/* A context that starts from the same dates, and shares no memory. */
+/* Returns a context with the same calendars, which shares no memory with the original. */
 struct prefix_context prefix_context_fork(const struct prefix_context *context);
 
-/* Whether both split every line alike, and no line that either has split borrows from it. */
+/*
+ * Whether the two contexts would split any line in the same way. It is false once either has used
+ * one of its buffers, because the lines that it split may point into them.
+ */
 bool prefix_contexts_agree(const struct prefix_context *a, const struct prefix_context *b);
 
 void prefix_context_free(struct prefix_context *context);

@@ -11,10 +11,13 @@ struct scanner_probe {
     size_t tail_distance; /* from the gram to the literal's last four bytes */
     uint32_t tail;        /* those bytes, as a gram: they rule out most near misses */
     uint16_t offset;      /* of the gram in the literal */
-    uint16_t next;        /* with the same hash, from 1 */
+    uint16_t next;        /* the index plus 1 of the next probe with this hash; 0 for none */
 };
 
-/* Setting the case bit also confuses some punctuation, which the full comparison sorts out. */
+/*
+ * Reads four bytes and folds their letter case by setting bit 5 of each. That also makes some
+ * punctuation marks equal, which the full comparison later tells apart.
+ */
 static inline uint32_t gram_at(const char *bytes)
 {
     uint32_t gram = 0;
@@ -75,7 +78,7 @@ static bool covers(const struct scanner_probe *probe, struct text text, size_t p
     return text_same(found, literal) || text_equals_nocase(found, literal.ptr);
 }
 
-/* Adds to mask those of the literals that cover the sample at position. */
+/* Returns `mask` plus the masks of the literals that really occur around this sample. */
 static inline uint32_t verify(const struct scanner *scanner, struct text text, size_t position,
                               size_t head, uint32_t mask)
 {
@@ -119,13 +122,16 @@ struct text scanner_skip(const struct scanner *scanner, struct text *lines)
     return skipped;
 }
 
-/* A line of GC data is full of near misses, so they are noted first, without a branch. */
+/*
+ * In a line of GC data, many samples hit the table without being a match, so a branch on each would
+ * be mispredicted. The hits are therefore collected as bits first, and verified afterwards.
+ */
 static uint32_t match_probed(const struct scanner *scanner, struct text line, uint32_t mask)
 {
     enum { SAMPLES_AT_ONCE = 64 };
     const size_t stride = scanner->stride;
     for (size_t at = 0, end = samples_end(line); at < end;) {
-        uint64_t hits = 0; /* the latest sample is lowest */
+        uint64_t hits = 0; /* bit 0 stands for the latest sample */
         for (size_t stop = size_min(end, at + SAMPLES_AT_ONCE * stride); at < stop; at += stride)
             hits = 2 * hits + (head_at(scanner, line, at) != 0);
         for (; hits; hits &= hits - 1) {

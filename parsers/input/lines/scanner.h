@@ -1,8 +1,10 @@
 /*
- * Looks for many literals in one pass, in any letter case.
+ * Searches text for many literals in one pass, ignoring letter case.
  *
- * It hashes four bytes at every few positions. A literal of n bytes must cover one of those
- * samples if they are at most n - 3 apart, so each is entered under every offset that could.
+ * The scanner does not look at every position. Every `stride` bytes it samples four bytes, called a
+ * gram, and looks them up in a hash table. If the stride is at most n - 3, every occurrence of a
+ * literal of n bytes contains a whole sample. So the table has an entry, called a probe, for each
+ * gram that can be the first sample in a literal, and a hit is then compared in full.
  */
 #ifndef GCPLOT_PARSERS_INPUT_LINES_SCANNER_H
 #define GCPLOT_PARSERS_INPUT_LINES_SCANNER_H
@@ -24,7 +26,7 @@ struct scanner {
     size_t literal_count;
     size_t stride;
     bool has_short;  /* some literal is under four bytes, so that every line is a candidate */
-    uint16_t *heads; /* by hash: the first probe, from 1 */
+    uint16_t *heads; /* for each hash, the index of its first probe plus 1; 0 for none */
     struct scanner_probe *probes;
 };
 
@@ -32,10 +34,10 @@ struct scanner {
 void scanner_add(struct scanner *scanner, const char *literal, uint32_t mask);
 void scanner_prepare(struct scanner *scanner);
 
-/* Takes the whole lines before the first that may hold a literal. */
+/* Removes and returns the lines that come before the first one that may hold a literal. */
 struct text scanner_skip(const struct scanner *scanner, struct text *lines);
 
-/* The masks of all literals in the line. */
+/* Returns the masks of all the literals in the line, ORed together. */
 uint32_t scanner_match(const struct scanner *scanner, struct text line);
 
 void scanner_free(struct scanner *scanner);

@@ -13,7 +13,7 @@ struct members {
     struct archive *archive;
     struct stream *in;
     char *name;
-    locale_t utf8; /* libarchive drops a name that the locale cannot spell; or 0 */
+    locale_t utf8; /* libarchive drops names that the current locale cannot encode; may be 0 */
     bool broken;   /* libarchive can go no further */
     struct stream_fault fault;
 };
@@ -29,8 +29,9 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
 }
 
 /*
- * libarchive crashes, or exits with status 1, when one of its small allocations fails. This makes
- * sure that there is room for them, and clears errno, which may be the only sign of a larger one.
+ * libarchive crashes, or exits with status 1, when one of its small allocations fails, so this
+ * checks that there is memory for them. It also clears errno, which may be the only sign that a
+ * large allocation has failed.
  */
 static void prepare_for_call(void)
 {

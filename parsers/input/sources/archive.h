@@ -1,6 +1,6 @@
 /*
- * zip and tar through libarchive, from files and pipes alike. It is only handed
- * data whose magic number was checked here: left to guess, it takes a CSV for an mtree listing.
+ * Reads zip and tar archives with libarchive, from files and pipes alike. The magic number is
+ * checked here first, because libarchive's own detection takes a CSV file for an mtree listing.
  */
 #ifndef GCPLOT_PARSERS_INPUT_SOURCES_ARCHIVE_H
 #define GCPLOT_PARSERS_INPUT_SOURCES_ARCHIVE_H
@@ -13,7 +13,10 @@ struct members;
 bool members_recognised(struct text head);
 struct members *members_open(struct stream *in);
 
-/* Opens the next regular file. Close it before the next call, until which *name is valid. */
+/*
+ * Opens the next regular file as *contents, which must be closed before the next call. *name is
+ * valid until that call. Returns false if there are no more.
+ */
 bool members_next(struct members *members, const char **name, struct stream *contents);
 
 /* Why the archive ended early. If that was inside a member, it is on that stream too. */

@@ -134,7 +134,7 @@ static void zstd_destroy(void *decoder)
     ZSTD_freeDStream(decoder);
 }
 
-/* Text may start with the magic, so the mark of a block, or of the end, must follow. */
+/* Plain text can start with "BZh" too, so bzip2's block marker or end marker must follow. */
 static bool is_bzip2(struct text head)
 {
     return eat(&head, BZIP2_MAGIC) && is_digit(text_first(head)) &&
@@ -193,7 +193,7 @@ static enum step_result lz4_step(void *decoder, struct flow *flow)
         advance(flow, flow->in.len - used, flow->room - made);
         return status == 0 ? STEP_ENDED : STEP_GOING;
     }
-    /* The library's codes are not part of its shared interface, but their names are. */
+    /* The shared library does not export its error codes, so the error's name is checked. */
     flow->reason = LZ4F_getErrorName(status);
     if (strstr(flow->reason, "allocation"))
         mem_exhausted();

@@ -12,7 +12,7 @@ struct decompressor {
     void *decoder; /* NULL between members */
 };
 
-/* Members that were joined are one file, with or without NULs for padding. */
+/* Whether another compressed member follows, as after "cat a.gz b.gz". Skips any NUL padding. */
 static bool member_follows(struct stream *in, const char *magic)
 {
     while (stream_peek(in, 1).len && text_first(stream_buffered(in)) == '\0')
@@ -34,7 +34,7 @@ static void report_failure(const char *name, enum step_result result, const char
         fail(err, "cannot unpack it%s; unpack it with %s first", detail.text, name);
 }
 
-/* Decodes what is buffered, or else buffers more. */
+/* Decodes the buffered input, or reads more if the decoder can make no progress with it. */
 static void step(struct decompressor *self, struct flow *flow, struct stream_fault *fault)
 {
     const struct codec *codec = self->codec;

@@ -1,13 +1,14 @@
 /*
- * gzip, xz, zstd and bzip2, each through its own library. libarchive would hold a live pipe until
- * its buffer is full, lose that buffer at a cut, and accept a bad gzip checksum.
+ * Decompresses gzip, xz, zstd, bzip2 and lz4, each with its own library. libarchive is not used for
+ * this: it holds back a live pipe's data until its buffer is full, loses that buffer if the file is
+ * cut off, and accepts a bad gzip checksum.
  */
 #ifndef GCPLOT_PARSERS_INPUT_SOURCES_DECOMPRESS_H
 #define GCPLOT_PARSERS_INPUT_SOURCES_DECOMPRESS_H
 
 #include "parsers/input/stream.h"
 
-/* If what `in` has buffered starts as compressed data does, opens the stream of its contents. */
+/* If the bytes buffered in `in` are compressed data, opens *contents to read them unpacked. */
 bool decompress_open(struct stream *in, struct stream *contents);
 
 #endif

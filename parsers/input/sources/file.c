@@ -24,7 +24,10 @@ static bool may_go_on(struct file *file)
     return false;
 }
 
-/* After a rotation the writer may go on with the old file until it has begun the new one. */
+/*
+ * Whether the path now names another file. An empty one does not count yet, because the writer may
+ * keep using the old file until it first writes to the new one.
+ */
 static bool was_rotated(const struct file *file)
 {
     struct stat opened;
@@ -51,7 +54,10 @@ static bool still_holds(int fd, const struct buf *bytes, uint64_t offset)
     return length < 0 || text_same((struct text){now, (size_t)length}, buf_text(bytes));
 }
 
-/* Its size does not show that, if it has grown again between two looks. */
+/*
+ * Whether the first or the last bytes that were read have since changed. The file's size cannot
+ * show this, because it may have been truncated and have grown again between two reads.
+ */
 static bool was_rewritten(const struct file *file)
 {
     const struct read_progress *progress = &file->progress;
@@ -60,7 +66,7 @@ static bool was_rewritten(const struct file *file)
                         progress->done_bytes - file->last_bytes.len);
 }
 
-/* Reads less where the bytes are slow to parse, so that the monitor gets its turn. */
+/* Returns how much to read next: less while parsing is slow, so the monitor is called on time. */
 static size_t pace(struct file *file, size_t room)
 {
     enum { FEWEST_BYTES = 64 * 1024 };
@@ -83,7 +89,7 @@ static size_t read_file(void *context, char *into, size_t room, struct stream_fa
     room = pace(file, room);
     while (may_go_on(file)) {
         ssize_t count = read(file->progress.fd, into, room);
-        /* This comes after the read, so that no bytes of the new contents pass for the old. */
+        /* Checked after the read, so that bytes of a rewritten file are never taken as old ones. */
         file->replaced = is_followed_file && was_rewritten(file);
         if (file->replaced)
             return 0;

@@ -10,17 +10,17 @@ struct read_progress {
     uint64_t done_bytes;
     uint64_t total_bytes; /* 0 for a pipe */
     bool is_pipe;         /* or anything else that is not a regular file */
-    bool caught_up;       /* a followed file has nothing new: pause before returning */
+    bool caught_up;       /* a followed file has nothing new, so the monitor should sleep */
 };
 
 /*
- * Called before every read, while the dataset is in a fit state to be shown. An event loop can
- * run here until fd is readable. Returning false ends the input.
+ * `wait` is called before every read, at a point where the dataset is consistent and can be shown.
+ * It may run an event loop until fd is readable. If it returns false, the input ends.
  */
 struct read_monitor {
     bool (*wait)(void *context, const struct read_progress *progress);
     void *context;
-    int64_t turn_ns; /* about the longest that it should go without a call; or 0 */
+    int64_t turn_ns; /* reads are sized so that `wait` is called about this often; or 0 */
 };
 
 struct file {

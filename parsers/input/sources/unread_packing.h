@@ -1,4 +1,6 @@
-/* Packed formats that gcplot does not read. Searched as text, they would give a few of their lines.
+/*
+ * Recognises packed formats that gcplot cannot read, so that they can be refused. Searching such a
+ * file as text would find a few of its lines and give misleading figures.
  */
 #ifndef GCPLOT_PARSERS_INPUT_SOURCES_UNREAD_PACKING_H
 #define GCPLOT_PARSERS_INPUT_SOURCES_UNREAD_PACKING_H

@@ -12,7 +12,7 @@ struct utf16 {
     iconv_t converter;
     bool big_endian;
     bool at_line_start;
-    bool has_ended; /* the rest of the file is UTF-8 */
+    bool has_ended; /* the UTF-16 has ended, and the rest of the file is UTF-8 */
 };
 
 static uint32_t unit_at(struct text bytes, size_t offset, bool big_endian)

@@ -1,4 +1,4 @@
-/* Digits read eight at a time, for the short paths of formats that are mostly numbers. */
+/* Parses digits eight at a time, for the fast paths of formats that are mostly numbers. */
 #ifndef GCPLOT_PARSERS_INPUT_SYNTAX_DIGITS_H
 #define GCPLOT_PARSERS_INPUT_SYNTAX_DIGITS_H
 
@@ -6,10 +6,10 @@
 
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
-/* One more than are sure to fit. */
+/* One more digit than is sure to fit in 64 bits, so that callers can detect an overlong number. */
 enum { SCANNED_DIGITS_MAX = LARGEST_POWER + 1 };
 
-/* The first byte comes lowest. Compilers make one load of this. */
+/* Reads eight bytes, with the first as the lowest. Compilers turn this into a single load. */
 static inline uint64_t little_endian_word(const char *at)
 {
     const unsigned char *b = (const unsigned char *)at;
@@ -18,7 +18,10 @@ static inline uint64_t little_endian_word(const char *at)
            (uint64_t)b[7] << 56;
 }
 
-/* Each byte holds 0 to 9. Neighbours are joined into pairs, then fours, then the whole. */
+/*
+ * Turns eight bytes, each holding 0 to 9, into the number that they spell. It joins neighbouring
+ * digits into pairs, the pairs into fours, and the fours into the result.
+ */
 static inline uint64_t join_eight_digits(uint64_t word)
 {
     word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
@@ -27,9 +30,12 @@ static inline uint64_t join_eight_digits(uint64_t word)
 }
 
 /*
- * Appends the digits at `at` to *value, which wraps past nineteen, and returns their number.
- * It reads eight bytes, and then up to one that is no digit or to SCANNED_DIGITS_MAX.
- * No branch depends on the length of a short number, which the processor could not predict.
+ * Appends the digits at `at` to *value, and returns how many there were. More than nineteen digits
+ * in all may overflow *value.
+ *
+ * It always reads eight bytes, so those must be readable. After eight digits it goes on to the
+ * first byte that is not a digit, or to SCANNED_DIGITS_MAX. Shorter numbers are parsed without a
+ * branch on their length, which the processor could not predict.
  */
 static inline size_t scan_digits(const char *at, uint64_t *value)
 {

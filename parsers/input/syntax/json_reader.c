@@ -160,12 +160,12 @@ bool json_unescape(struct text *cursor, struct buf *out)
 
 /* How far a string has been looked through. */
 struct string_scan {
-    size_t len; /* which never ends inside an escape */
+    size_t len; /* the bytes scanned, which never end inside an escape */
     bool has_escapes;
     bool is_closed;
 };
 
-/* Of the escape that starts so far into the buffer. A bad one is reported when it is read. */
+/* The length of the escape at `offset` in the buffer. A bad one is reported when it is decoded. */
 static size_t escape_length(struct stream *in, size_t offset)
 {
     enum { SHORTEST = 2, LONGEST = 6 };
@@ -255,7 +255,10 @@ static bool is_in_number(char c)
     return is_digit(c) || c == '-' || c == '+' || c == '.' || c == 'e' || c == 'E';
 }
 
-/* A number that the input ends in may have lost digits, so it counts as none. */
+/*
+ * Returns the text of the next number. If the input ends in the number, it may have lost digits, so
+ * the text is empty.
+ */
 static struct text number_text(struct json *json)
 {
     if (!is_in_number(json_peek(json)))
@@ -298,7 +301,11 @@ bool json_take_null(struct json *json)
     return take_word(json, "null");
 }
 
-/* Takes plain ",123" items, with or without a newline by the comma, from what is buffered. */
+/*
+ * The fast path for arrays of numbers, which make up most of a heap snapshot. Without it, a report
+ * on one takes half as long again. It takes buffered items of the form ",123", with an optional
+ * newline on either side of the comma, and stops at anything else.
+ */
 static size_t take_plain_items(struct json *json, uint64_t *values, size_t room)
 {
     enum { ITEM_BYTES_MAX = SCANNED_DIGITS_MAX + 3 };
@@ -307,7 +314,7 @@ static size_t take_plain_items(struct json *json, uint64_t *values, size_t room)
     size_t count = 0;
     uint64_t newlines = 0;
     while (count < room && text.ptr + text.len - at >= ITEM_BYTES_MAX) {
-        /* A branch, which the processor runs ahead of, where a sum would keep it waiting. */
+        /* A branch is faster here than computing the gap, because the processor predicts it. */
         size_t gap = 1;
         if (__builtin_expect(at[0] != ',' || at[1] == '\n', 0)) {
             if (memcmp(at, ",\n", 2) != 0 && memcmp(at, "\n,", 2) != 0)

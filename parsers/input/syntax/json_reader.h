@@ -41,13 +41,13 @@ char json_peek(struct json *json);
 bool json_enter_object(struct json *json);
 bool json_enter_array(struct json *json);
 
-/* False at the end of the object or array, which they leave. */
+/* These move to the next member. At the closing bracket they consume it and return false. */
 bool json_next_key(struct json *json, struct text *key);
 bool json_next_item(struct json *json);
 
 bool json_string(struct json *json, struct text *value);
 
-/* The same, but of a longer string it keeps about the first `wanted` bytes, and allows 256 MiB. */
+/* Like json_string, but keeps only about the first `wanted` bytes, and allows up to 256 MiB. */
 bool json_string_head(struct json *json, size_t wanted, struct text *value);
 
 bool json_number(struct json *json, struct decimal *value);
@@ -68,13 +68,13 @@ bool json_skip(struct json *json);
 /* Appends a string's contents from just after its opening quote, and moves past the closing one. */
 bool json_unescape(struct text *cursor, struct buf *out);
 
-/* Whether head starts an object that goes on past it, or past the 64 KiB looked at. */
+/* Whether `head` starts an object that does not end within it. Only 64 KiB are looked at. */
 bool json_head_goes_on(struct text head);
 
-/* Whether it goes on, and head is under those 64 KiB. */
+/* Whether json_head_goes_on is true and `head` is under 64 KiB, so that reading more may help. */
 bool json_head_is_short(struct text head);
 
-/* Whether that object has the key at its top level, with a value that starts with `opener`. */
+/* Whether `head` starts an object with this top-level key, whose value starts with `opener`. */
 bool json_head_has_key(struct text head, const char *key, char opener);
 
 #endif

@@ -21,7 +21,7 @@ static inline const char *scan_whole(const char *at, uint64_t *value)
     return count > 0 && count <= LARGEST_POWER ? at + count : NULL;
 }
 
-/* With more decimals than are kept, or an exponent, as Python's repr writes them. */
+/* Reads a number with an exponent or with more decimals than are kept, as Python's repr writes. */
 static const char *scan_long_decimal(const char *begin, int power, uint64_t *value)
 {
     const char *end = begin;
@@ -29,7 +29,7 @@ static const char *scan_long_decimal(const char *begin, int power, uint64_t *val
         end++;
     struct text rest = text_between(begin, end);
     struct decimal number;
-    /* A positive exponent may be a spreadsheet's rounding, which needs a closer look. */
+    /* A positive exponent may mean that a spreadsheet rounded it, so leave it to the slow path. */
     bool sound = eat_decimal(&rest, &number) && rest.len == 0 && number.exponent <= 0;
     return sound && decimal_scale(number, power, value) ? end : NULL;
 }
@@ -63,7 +63,10 @@ void plain_rows_skip(struct plain_rows *rows, char follower)
     rows->count = row;
 }
 
-/* Some columns, such as the generation, hold little else. Returns the first row that does. */
+/*
+ * Reads rows for as long as the field is one digit, as a generation nearly always is. Returns the
+ * index of the first row that it did not read.
+ */
 static size_t read_single_digits(struct plain_rows *rows, char follower, uint64_t largest,
                                  uint64_t *values)
 {
@@ -101,7 +104,7 @@ bool plain_rows_read(struct plain_rows *rows, char follower, int power, uint64_t
     size_t empty = 0;
     for (; empty < rows->count && *rows->cursors[empty] == follower; empty++)
         rows->cursors[empty]++;
-    /* Called with a constant, it is compiled into a loop for whole numbers alone. */
+    /* Passing a literal 0 lets the compiler make a separate, faster loop for whole numbers. */
     rows->count = empty   ? empty
                   : power ? read_numbers(rows, follower, power, largest, values)
                           : read_numbers(rows, follower, 0, largest, values);

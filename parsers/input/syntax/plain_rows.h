@@ -1,9 +1,10 @@
 /*
- * A short path for CSV rows of bare numbers, which are nearly all rows, and on which libcsv would
- * spend most of the time.
+ * A fast path for plain CSV rows: those that hold only bare numbers. Nearly all rows are plain, and
+ * parsing them with libcsv would take most of the running time.
  *
- * Many rows are read at once, a column at a time: each loop then has one simple job, and no row
- * waits for the one before it. A row that turns out not to be plain is dropped with all after it.
+ * A batch of rows is read one column at a time. That keeps each loop simple, and lets the processor
+ * work on several rows at once. If a row turns out not to be plain, the batch is cut short just
+ * before it.
  */
 #ifndef GCPLOT_PARSERS_INPUT_SYNTAX_PLAIN_ROWS_H
 #define GCPLOT_PARSERS_INPUT_SYNTAX_PLAIN_ROWS_H
@@ -19,15 +20,21 @@ struct plain_rows {
     const char *cursors[PLAIN_ROWS_MAX]; /* at each row's next field */
 };
 
-/* Takes up to `most` lines. Fields are read a word at a time, so none ends within the slack. */
+/*
+ * Starts a batch with up to `most` lines. Fields are read eight bytes at a time, so a line that
+ * ends within the last PLAIN_SLACK_BYTES of the text is left out.
+ */
 void plain_rows_find(struct plain_rows *rows, struct text lines, size_t most);
 
 /* Passes over a column of numbers or empty fields, and the byte that must follow each. */
 void plain_rows_skip(struct plain_rows *rows, char follower);
 
 /*
- * Reads a column of whole numbers, or with a power above 0, of decimals times 10^power.
- * False if the column is empty. The first row decides that, and rows that differ are not plain.
+ * Reads the next column into `values`. If `power` is 0 it must hold whole numbers; otherwise it may
+ * hold decimals, which are multiplied by 10^power. A value above `largest` is not plain.
+ *
+ * Returns false if the column is empty in the first row. The batch is cut short at the first row
+ * that differs from it in that respect.
  */
 bool plain_rows_read(struct plain_rows *rows, char follower, int power, uint64_t largest,
                      uint64_t *values);

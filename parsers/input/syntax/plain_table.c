@@ -6,7 +6,10 @@
 #include "base/parallel.h"
 #include "parsers/input/pieces.h"
 
-/* In rows. What is read ahead past a row that is not plain is wasted. */
+/*
+ * Threads are used only after this many plain rows in succession, because whatever they have parsed
+ * beyond a row that is not plain must be thrown away.
+ */
 enum { STREAK_FOR_THREADS = 20000 };
 
 struct plain_piece {
@@ -16,7 +19,7 @@ struct plain_piece {
     size_t capacity;
 };
 
-/* Other threads see this too, so the fields that they read never change. */
+/* Shared with the worker threads, so the fields that they read must not change while they run. */
 struct reading {
     struct plain_table *plain;
     struct table_reader *table;
@@ -73,7 +76,10 @@ static void read_piece(void *context, size_t index)
 {
     const struct reading *reading = context;
     struct plain_piece piece = reading->plain->pieces[index];
-    /* Batches that are mostly room would take hundreds of times the memory of their text. */
+    /*
+     * Stop after a batch that is not full. Many nearly empty batches would take hundreds of times
+     * the memory of their text.
+     */
     bool is_full = true;
     for (piece.count = 0; is_full; piece.count++) {
         piece.batches =
@@ -122,7 +128,7 @@ size_t plain_table_read(struct plain_table *plain, struct table_reader *table, s
         if (plain->streak >= STREAK_FOR_THREADS && is_worth_pieces(*lines))
             parallel_in_order(cut_pieces(plain, *lines), read_piece, use_piece, &reading);
     }
-    /* Near the end, it may have stopped only for want of slack. */
+    /* Near the end of the block, a plain row may have been left for lack of slack after it. */
     if (lines->len > PIECE_BYTES)
         plain->streak = 0;
     return reading.row_count;

@@ -1,6 +1,6 @@
 /*
- * Reads a table's plain rows (see plain_rows.h) in batches. Once a long stretch has been plain, the
- * rest is cut into pieces, which all processors read ahead.
+ * Reads a table's plain rows (see plain_rows.h) in batches. After a long stretch of plain rows, the
+ * rest of the input is cut into pieces, which several threads parse at once.
  */
 #ifndef GCPLOT_PARSERS_INPUT_SYNTAX_PLAIN_TABLE_H
 #define GCPLOT_PARSERS_INPUT_SYNTAX_PLAIN_TABLE_H
@@ -17,7 +17,7 @@ struct plain_column {
     uint64_t largest;
 };
 
-/* Rows that all have the same fields. */
+/* Consecutive rows that all have values in the same columns. */
 struct plain_batch {
     size_t count;
     unsigned known; /* a bit for each slot that has values */

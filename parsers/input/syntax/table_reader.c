@@ -5,7 +5,7 @@
 static void add_field(void *bytes, size_t len, void *context)
 {
     struct table_reader *table = context;
-    /* The row then differs in width from any header that can be read. */
+    /* Further fields are dropped. Such a row is already wider than any usable header. */
     enum { FIELDS_MAX = 100000 };
     if (table->field_count > FIELDS_MAX)
         return;
@@ -82,7 +82,7 @@ int table_column(const struct table_reader *table, const char *name)
     return found;
 }
 
-/* Up to the last field that is not empty. */
+/* The number of fields, not counting empty ones at the end. */
 static size_t filled_width(const struct table_reader *table)
 {
     size_t width = table->field_count;
@@ -107,7 +107,7 @@ bool table_take_header(struct table_reader *table, const struct line *line, cons
     return false;
 }
 
-/* Such as "231,820,472 bytes allocated in the heap". */
+/* Whether the commas belong to prose, as in "231,820,472 bytes allocated in the heap". */
 static bool is_sentence(struct text text)
 {
     bool has_word = false;
@@ -148,7 +148,10 @@ enum row_shape table_row_shape(const struct table_reader *table)
     size_t numbers = 0;
     for (int column = 0; (size_t)column < filled; column++)
         numbers += is_numeric(table_field(table, column));
-    /* Without any number, it is the header's units, or a sentence with as many commas as a row. */
+    /*
+     * A line of the right width without any number is usually a row of units, or a sentence. It
+     * counts as a damaged row only if it has no blanks and whole rows came before it.
+     */
     bool is_garbled = filled == table->width && table->last_fields.count &&
                       !text_contains(buf_text(&table->bytes), " ");
     if (table->field_count >= table->width && filled <= table->width)
@@ -160,7 +163,7 @@ enum row_shape table_row_shape(const struct table_reader *table)
 
 bool table_looks_cut(const struct table_reader *table)
 {
-    /* Where lengths vary, it takes more rows to make a new shortest unlikely. */
+    /* If the field's length varies, more rows are needed before a shorter one is suspicious. */
     enum { ROWS_OF_ONE_LENGTH = 5, ROWS_OF_ANY_LENGTH = 20 };
     struct text last = table_field(table, (int)table->width - 1);
     size_t needed = table->last_fields.shortest == table->last_fields.longest ? ROWS_OF_ONE_LENGTH
@@ -226,7 +229,7 @@ bool table_number(struct table_reader *table, struct text field, const char *wha
     char mark = by_point ? '.' : ',';
     if (by_point != by_comma && !table->decimal_mark)
         table->decimal_mark = mark;
-    /* What a spreadsheet makes of 1.234567 where a point parts thousands. */
+    /* A spreadsheet whose locale groups thousands with points turns 1.234567 into 1.234.567. */
     if (by_point != by_comma && mark != table->decimal_mark &&
         memchr(field.ptr, table->decimal_mark, field.len)) {
         return fail(

@@ -48,20 +48,24 @@ struct table_reader {
     size_t *ends;
     size_t field_count;
     size_t field_capacity;
-    bool is_sentence; /* its commas only part words or thousands */
+    bool is_sentence; /* the line is prose: its commas only separate words or thousands */
 
-    struct field_lengths last_fields; /* add every whole row's; see table_looks_cut */
+    /* the caller adds each whole row's last field here, for table_looks_cut */
+    struct field_lengths last_fields;
 };
 
 /* If the line is a header with this column, under any delimiter, splits it and starts a table. */
 bool table_take_header(struct table_reader *table, const struct line *line, const char *column);
 
-/* For the header just taken. Letter case, blanks, dashes and underscores do not count. */
+/*
+ * Returns the index of the named column in the header that was just taken, or TABLE_NO_COLUMN or
+ * TABLE_COLUMN_TWICE. Letter case, blanks, dashes and underscores are ignored.
+ */
 int table_column(const struct table_reader *table, const char *name);
 
 void table_split(struct table_reader *table, const struct line *line);
 
-/* Trimmed. Empty for a column that the line lacks, and for TABLE_NO_COLUMN. */
+/* Returns a field of the line last split, trimmed. It is empty if the line has no such column. */
 struct text table_field(const struct table_reader *table, int column);
 
 enum row_shape {
@@ -73,21 +77,27 @@ enum row_shape {
 
 enum row_shape table_row_shape(const struct table_reader *table);
 
-/* For a whole row without a line end: whether its last field is shorter than all before it were. */
+/*
+ * Whether a last row that lacks its line end seems to be cut off, because its last field is shorter
+ * than that of every earlier row or ends in half an exponent.
+ */
 bool table_looks_cut(const struct table_reader *table);
 
 /* Empty, or a word such as NA or NaN. */
 bool table_is_blank(struct text field);
 
 /*
- * Reads a whole field. "1,234" and "1.234" follow the decimal mark of the numbers read before, and
- * are refused while that is unknown, so read a row's fractions before its counts.
- * `what` completes "expected ..." in the message.
+ * Parses a whole field as a number. "1,234" and "1.234" are ambiguous: they follow the decimal mark
+ * of earlier numbers, and may be refused while that is unknown. So read a row's fractions before
+ * its counts. `what` completes "expected ..." in the error message.
  */
 bool table_number(struct table_reader *table, struct text field, const char *what,
                   struct decimal *value, struct error *err);
 
-/* The same for a value that must not be negative; power 0 also demands a whole number. */
+/*
+ * Like table_number, but multiplies by 10^power and refuses a negative value. If `power` is 0, the
+ * number must be whole.
+ */
 bool table_scaled(struct table_reader *table, struct text field, const char *what, int power,
                   uint64_t *value, struct error *err);
 
