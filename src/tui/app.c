@@ -55,7 +55,7 @@ void app_settle_view(struct app *app)
 {
     if (!app->view_is_chosen || !app_offers(app, app->view))
         app->view = 0;
-    /* A view that only some inputs have is what those inputs are opened for. */
+    /* Prefer a view that only some inputs have, such as Heap: it is why the user opened them. */
     for (size_t i = VIEW_COUNT; !app->view_is_chosen && i-- > 0;) {
         if (views[i]->is_offered && app_offers(app, i))
             app->view = i;
@@ -71,7 +71,7 @@ static void show_view(struct app *app, const struct view *view)
     app->view_is_chosen = true;
 }
 
-/* Tabs are numbered as they are offered, from 1. */
+/* Shows the tab with this number. Only views that are on offer are counted, starting from 1. */
 static void show_tab(struct app *app, uint32_t number)
 {
     for (size_t i = 0; i < VIEW_COUNT; i++) {

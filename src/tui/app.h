@@ -22,7 +22,7 @@ struct app {
     struct session session;
     void *states[VIEW_COUNT];
     size_t view;
-    bool view_is_chosen; /* until then, the one that suits the input is shown */
+    bool view_is_chosen; /* the user chose it; until then the input decides the view */
     enum mode mode;
     struct buf answer; /* being typed at the prompt */
     struct pager help;
@@ -30,7 +30,7 @@ struct app {
     size_t worst_row;
     int tab_ends[VIEW_COUNT]; /* as last drawn, for clicks */
 
-    enum feed feed; /* the event loop sets this, and a key may switch it between live and paused */
+    enum feed feed; /* set by the event loop; a key switches between live and paused */
     struct label progress;
     bool has_quit;
 };
@@ -49,7 +49,7 @@ bool app_offers(const struct app *app, size_t index);
 /* False if there is no run, or the view cannot be filled; then *why says so. */
 bool app_can_show_view(const struct app *app, struct buf *why);
 
-/* Call before drawing: the runs may have changed what is on offer. */
+/* Makes sure that the current view is on offer. Call it before drawing, as runs may change. */
 void app_settle_view(struct app *app);
 
 /* Views learn their size when they are drawn, so draw before the first key. */
@@ -58,7 +58,10 @@ void app_press(struct app *app, struct press press);
 /* The rows of the screen that the frame takes above and below a view. */
 enum { FRAME_ROWS_ABOVE = 2, FRAME_ROWS_BELOW = 2 };
 
-/* Returns false if some work gave way to the interrupt, which may be NULL; then draw again. */
+/*
+ * Draws a frame. Returns false if `interrupt`, which may be NULL, cut some work short; the frame is
+ * then incomplete and should be drawn again.
+ */
 bool app_draw(struct app *app, struct grid *grid, const struct interrupt *interrupt);
 
 #endif

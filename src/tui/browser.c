@@ -7,7 +7,7 @@
 #include "tui/app.h"
 #include "tui/terminal.h"
 
-/* Until then the screen is left alone, so that a quick error does not make it flash. */
+/* The screen is left alone for this long, so that an early error does not make it flash. */
 #define OPEN_AFTER_NS (150 * NS_PER_MS)
 #define FRAME_BUDGET_NS (4 * NS_PER_MS)
 #define REFRESH_EVERY_NS (100 * NS_PER_MS)
@@ -77,7 +77,10 @@ static bool draw(struct browser *browser, const struct interrupt *interrupt, boo
     return finished;
 }
 
-/* After a key, what is quick appears at once. The rest follows, unless another key comes first. */
+/*
+ * Draws a frame. After a key press, whatever can be worked out within the frame budget is shown at
+ * once. The full frame follows, unless another key interrupts it.
+ */
 static void draw_frame(struct browser *browser, bool answers_key)
 {
     int64_t deadline_ns = monotonic_ns() + FRAME_BUDGET_NS;
@@ -99,7 +102,10 @@ static void take_in_new_data(struct browser *browser)
     run_list_destroy(&browser->frozen);
 }
 
-/* Reading goes on while the picture stands still, or a full pipe would stop the program. */
+/*
+ * Pauses the display by showing copies of the runs. Reading has to go on meanwhile, because a full
+ * pipe would block the program that writes to it.
+ */
 static void freeze(struct browser *browser)
 {
     struct run_list shown = {0};
@@ -136,7 +142,7 @@ static void serve_keys(struct browser *browser)
     }
 }
 
-/* However large the runs grow, most of the time is left for reading. */
+/* Shows new data. The slower that is, the later the next refresh, so reading gets most time. */
 static void refresh(struct browser *browser)
 {
     int64_t start_ns = monotonic_ns();

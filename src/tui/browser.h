@@ -1,6 +1,7 @@
 /*
- * The event loop. While input is read it runs inside the reader's monitor, so one thread serves
- * both and the runs never change under a frame. Afterwards it runs on its own.
+ * The browser's event loop. While input is being read, the loop runs inside the reader's monitor
+ * callback, so one thread does both jobs and the runs cannot change while a frame is drawn. After
+ * the input ends, the loop runs by itself.
  */
 #ifndef GCPLOT_TUI_BROWSER_H
 #define GCPLOT_TUI_BROWSER_H
@@ -19,23 +20,26 @@ struct browser_setup {
     void *context;
 };
 
-/* Where the reading stands. */
+/* The state of the input that is being read. */
 struct browser_input {
     int fd;
     bool is_live;   /* more may come at any time: draw what there is */
-    bool caught_up; /* a file, which select cannot wait on, has nothing new */
+    bool caught_up; /* a followed file has nothing new; select cannot wait on one, so poll it */
     struct label progress;
 };
 
 struct browser;
 
-/* NULL if the terminal cannot show it. The screen is not taken until there is cause. */
+/* Returns NULL if the terminal cannot show a browser. The screen is not taken over yet. */
 struct browser *browser_create(const struct browser_setup *setup);
 
-/* Serves the user until the input is worth reading. False if the user has quit. */
+/* Handles keys and draws until there is input to read. Returns false if the user has quit. */
 bool browser_wait(struct browser *browser, const struct browser_input *input);
 
-/* Once all is read: serves the user to the end. diff and message may be NULL. False: no screen. */
+/*
+ * Call this after all input is read. It handles keys and draws until the user quits. `diff` and
+ * `message` may be NULL. Returns false if the screen could not be opened.
+ */
 bool browser_run(struct browser *browser, const struct diff *diff, const char *message);
 
 /* Restores the terminal. */

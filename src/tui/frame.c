@@ -16,7 +16,7 @@ static struct label feed_name(const struct app *app)
     return app->feed == FEED_LOADING ? app->progress : label_printf("%s", names[app->feed]);
 }
 
-/* Runs keep their numbers when only some were chosen. */
+/* A run keeps its number when only some runs were chosen, so the number may exceed the count. */
 static struct label run_place(const struct session *session)
 {
     size_t number = session->run->number + 1;
@@ -24,7 +24,7 @@ static struct label run_place(const struct session *session)
                         number, session->runs.count);
 }
 
-/* Where it is too long, the source's folder is the first to go. */
+/* If the title does not fit, the source's folder is left out. */
 static void draw_run_title(const struct run *run, struct canvas room)
 {
     char *title = run_title(run);
@@ -85,7 +85,7 @@ static void describe_stretch(struct session *session, struct buf *text)
         buf_puts(text, " …");
     else if (p99.text[0])
         buf_printf(text, ", %s paused", paused.text);
-    /* Both would not fit in 80 columns. */
+    /* There is room in 80 columns for this remark or for the p99, but not for both. */
     if (session->choice.hidden)
         buf_puts(text, " (hidden ones too)");
     else if (p99.text[0] && !session_is_busy(session))

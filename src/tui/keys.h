@@ -81,12 +81,12 @@ struct binding {
     const char *help;
 };
 
-/* Ends with one for ACTION_NONE. */
+/* Returns the bindings. The last has ACTION_NONE. */
 const struct binding *key_table(void);
 
 enum action action_of_key(uint32_t key);
 
-/* "← h", and "←". */
+/* The keys as shown to the user: all of a binding's ("← h"), or an action's first ("←"). */
 struct label binding_keys(const struct binding *binding);
 struct label action_key(enum action action);
 

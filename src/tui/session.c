@@ -19,7 +19,7 @@ void session_free(struct session *session)
     run_list_free(&session->runs);
 }
 
-/* Ten microseconds, or four collections. */
+/* The limit of zooming in: ten microseconds, or four collections if the run has no times. */
 static double narrowest_span(const struct run *run)
 {
     return run_has_time_axis(run) ? 1e-5 : 4;
@@ -40,7 +40,10 @@ void session_set_span(struct session *session, struct span span)
     analysis_init_stretch(&session->stretch, run, timeline_rows_in(run, span), timed ? width : NAN);
 }
 
-/* The same process, perhaps with more data. A stretch that reached its end moves along with it. */
+/*
+ * Switches to a newer state of the run that is already shown. If the stretch in view reached the
+ * end of the run, it moves along to the new end.
+ */
 static void refresh_run(struct session *session, const struct run *run)
 {
     struct span span = session->choice.span;

@@ -15,22 +15,26 @@ struct session {
     size_t run_number;
     bool run_is_chosen; /* by the user; until then the run that matters most is shown */
 
-    struct timeline_choice choice; /* its span is the stretch in view */
+    /* choice.span is the stretch: the part of the run that is in view */
+    struct timeline_choice choice;
     struct span whole_span;
     bool zoomed;
-    bool is_live;  /* more may come, so the last collections are not those of an exit */
+    bool is_live;  /* more data may come, so the last collections are not taken as the exit's */
     size_t cursor; /* a row, or NO_ROW */
 
-    /* Each rises with every change, so that a view knows when what it keeps is stale. */
-    uint64_t runs_revision; /* other runs, or more data in them */
-    uint64_t revision;      /* that, or another run, stretch or choice */
+    /* Counters that go up at each change, so that a view can tell when its cache is out of date. */
+    uint64_t runs_revision; /* changes when the runs are replaced or grow */
+    uint64_t revision;      /* changes then too, and with the current run, stretch or choice */
 
     struct analysis whole;
     struct analysis stretch;
     struct findings findings;
     bool has_findings;
 
-    /* Long work gives way to this while a frame is drawn, and says so with session_mark_busy. */
+    /*
+     * While a frame is drawn, slow work checks this interrupt. Work that stops early because of it
+     * calls session_mark_busy.
+     */
     const struct interrupt *interrupt;
     bool busy;
 
@@ -39,17 +43,20 @@ struct session {
 
 void session_free(struct session *session);
 
-/* The runs must not change until the next call. With prefer_latest, the last execution leads. */
+/*
+ * Sets the runs, which must not change until the next call. With prefer_latest, a run of the last
+ * execution is shown, unless the user has chosen a run or zoomed into one.
+ */
 void session_set_runs(struct session *session, const struct run_list *runs, bool prefer_latest);
 void session_choose_run(struct session *session, const struct run *run);
 
-/* Its index in runs. */
+/* The index of the current run in session->runs. */
 size_t session_run_index(const struct session *session);
 
-/* Of the stretch in view. */
+/* The analysis of the stretch in view. */
 struct analysis *session_analysis(struct session *session);
 
-/* Of the whole run; NULL if that was interrupted. */
+/* The findings for the whole run, or NULL if working them out was interrupted. */
 const struct findings *session_findings(struct session *session);
 
 void session_begin_frame(struct session *session, const struct interrupt *interrupt);
@@ -67,7 +74,7 @@ static inline bool session_has_records(const struct session *session)
     return session->run && session->run->records.count > 0;
 }
 
-/* Moves the span, and narrows it if need be, to lie within the run. */
+/* Sets the stretch in view. The span is moved, and narrowed if need be, to lie within the run. */
 void session_set_span(struct session *session, struct span span);
 
 /* A factor under 1 zooms in. x keeps its place on the screen. */

@@ -20,7 +20,7 @@ struct terminal {
     FILE *keyboard;
     SCREEN *screen;
     struct press pending;
-    int empty_reads; /* in a row, of a keyboard that claimed to be readable */
+    int empty_reads; /* successive reads that gave no key though the keyboard was readable */
     struct sigaction previous[COUNT_OF(ending_signals)];
 };
 
@@ -42,7 +42,10 @@ static void hold_signal(int signal_number)
     held_signal = signal_number;
 }
 
-/* Only a failed allocation exits with the screen open, and its message is about to be wiped. */
+/*
+ * Only running out of memory exits with the screen open. Restoring the screen wipes that error
+ * message, so it is printed again.
+ */
 static void restore_at_exit(void)
 {
     if (stdscr && !isendwin()) {
@@ -53,7 +56,7 @@ static void restore_at_exit(void)
 
 static void set_up_colours(void)
 {
-    /* Without the terminal's own background, colour would do more harm than good. */
+    /* Use colour only if the terminal's default background can be kept. */
     if (!has_colors() || start_color() != OK || use_default_colors() != OK)
         return;
     for (unsigned ink = 1; ink < INK_COUNT; ink++)
@@ -132,7 +135,7 @@ void terminal_paint(const struct grid *grid)
 
 static struct press mouse_press(void)
 {
-    /* A press and its release that arrive together are handed out last first. */
+    /* If a press and its release arrive together, ncurses returns the release first. */
     MEVENT event;
     do {
         if (getmouse(&event) != OK)
@@ -201,7 +204,7 @@ struct press terminal_take_press(struct terminal *terminal)
 
 bool terminal_wait(struct terminal *terminal, int fd, int64_t timeout_ns)
 {
-    /* Blocked until pselect sleeps, so that none slips in after the last look. */
+    /* Block these signals until pselect sleeps, so that none is missed after the check below. */
     sigset_t waking;
     sigset_t usual;
     sigemptyset(&waking);

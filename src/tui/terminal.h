@@ -10,13 +10,16 @@ struct terminal;
 /* Whether TERM is known and can place the cursor, and there is a keyboard. */
 bool terminal_is_usable(void);
 
-/* NULL if that fails after all. Until it is closed, signals that would end the program are held. */
+/*
+ * Takes over the screen, or returns NULL. Until terminal_close, signals that would end the program
+ * are only noted, so that the screen can be restored first.
+ */
 struct terminal *terminal_open(bool with_colour);
 
-/* Restores the screen, then dies of a held signal, if there was one. */
+/* Restores the screen. If a signal was noted meanwhile, it then ends the program. */
 void terminal_close(struct terminal *terminal);
 
-/* A signal has come, or the terminal has gone. */
+/* Whether a signal has asked the program to end, or the terminal has gone. */
 bool terminal_must_close(const struct terminal *terminal);
 
 /* An empty grid of the screen's size. */

@@ -31,10 +31,10 @@ struct view {
     const char *title;
     size_t state_size;
     const struct hint *hints; /* most useful first; ends with one that has no label */
-    bool hints_need_records;  /* without any, the view only scrolls */
+    bool hints_need_records;  /* in a run without records, the view only scrolls */
     const char *prompt;       /* for OUTCOME_PROMPT */
     bool shows_stretch;       /* the status line says what is in view */
-    bool is_of_all_runs;      /* the title names no single one */
+    bool is_of_all_runs;      /* the view covers all runs, so the title does not name one */
 
     /* Optional: whether it has a tab at all. */
     bool (*is_offered)(const struct session *session);
@@ -42,7 +42,7 @@ struct view {
     /* Optional: if the run cannot fill the view, says why and what would, and returns true. */
     bool (*explain_lack)(const struct session *session, struct buf *why);
 
-    /* On a canvas of any size, even none. */
+    /* The canvas may have any size, including zero. */
     void (*draw)(void *state, struct session *session, struct canvas canvas);
     enum outcome (*act)(void *state, struct session *session, const struct event *event);
 
@@ -64,10 +64,10 @@ extern const struct view heap_view;
 /* The hints of a view that only scrolls. */
 extern const struct hint scrolling_hints[];
 
-/* explain_lack for a view of single collections. */
+/* An explain_lack function for views that need individual collections. */
 bool view_needs_records(const struct session *session, struct buf *why);
 
-/* In place of figures that are not ready. */
+/* Draws the placeholder that is shown while figures are still being worked out. */
 void view_draw_working(struct canvas canvas);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/mem.h"
 #include "present/values.h"
 
-/* Best first. */
+/* The metrics that can stand for each aspect, in order of preference. */
 static const struct {
     enum aspect aspect;
     struct key_figure figure;

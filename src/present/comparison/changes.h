@@ -4,7 +4,7 @@
 
 #include "analysis/compare/compare.h"
 
-/* What was gained always stands next to what was paid. */
+/* The aspects that a summary covers, so that a gain in one is shown beside its cost in another. */
 enum aspect { ASPECT_COST, ASPECT_MEMORY, ASPECT_WALL, ASPECT_CPU, ASPECT_LONGEST, ASPECT_COUNT };
 
 struct key_figure {
@@ -12,7 +12,10 @@ struct key_figure {
     struct metric metric;
 };
 
-/* Of the metrics that can stand for the aspect, the best that most comparisons have. */
+/*
+ * Chooses the metric that stands for an aspect: the one that the most comparisons have, and in a
+ * tie the most informative.
+ */
 struct key_figure key_figure(enum aspect aspect, const struct comparison *comparisons,
                              size_t count);
 
@@ -29,7 +32,7 @@ struct label show_change(double change);
 /* For a sentence: "down 92%", "up 14 times", "unchanged". */
 struct label say_change(double change);
 
-/* Good or alert, only for a tested change in something that costs. */
+/* The colour of a change: good or alert only if it is significant and the metric is a cost. */
 unsigned difference_ink(const struct difference *difference);
 
 /* With a capital first letter. */

@@ -12,7 +12,7 @@ enum { BASE, NEW, SIDE_COUNT };
 
 static const char *const side_names[SIDE_COUNT] = {"base", "new"};
 
-/* From the end of the palette, whose start belongs to the generations. */
+/* The sides take colours from the end of the palette, because generations use its start. */
 static unsigned side_ink(int side)
 {
     return series_ink(SERIES_INKS - 1 - side);
@@ -70,7 +70,7 @@ static void add_generation(struct chart *chart, const struct pooled pooled[SIDE_
         if (generation != GEN_ALL)
             name =
                 label_printf("%s %s", generation_name(generation, naming).text, side_names[side]);
-        /* A time of 0 was rounded away, and is no median to quote. */
+        /* A median of 0 only means that the times were too short to measure, so it is not shown. */
         double median = summary->percentiles[P50];
         struct label detail = label_printf("● %s%s", pooled[side].sampled ? "~" : "",
                                            format_value(median, UNIT_SECONDS).text);
@@ -132,7 +132,10 @@ static void add_repeats(struct chart *chart, int side, const struct spread *spre
     free(weights);
 }
 
-/* Each run as a spike where the repeats scatter, so that overlap can be seen; else two bars. */
+/*
+ * Charts one figure for both sides. With `spikes`, each repeat is drawn, so that any overlap
+ * between the sides shows. Otherwise each side is one bar.
+ */
 static struct chart *runs_chart(const char *name, const struct difference *difference, bool spikes)
 {
     const struct spread *spreads[SIDE_COUNT] = {difference->base_spread, difference->new_spread};

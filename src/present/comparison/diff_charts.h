@@ -5,7 +5,10 @@
 #include "analysis/compare/compare.h"
 #include "present/page.h"
 
-/* The single collections of all repeats, where both sides list them; then run by run. */
+/*
+ * Adds a chart of the individual collections of all repeats, if both sides have them, and then
+ * charts of the key figures of each run.
+ */
 void present_comparison_charts(struct page *page, const struct comparison *comparison);
 
 #endif

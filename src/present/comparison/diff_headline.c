@@ -7,7 +7,7 @@
 
 static const char nothing_shared[] = "The sides share no figure of time or memory";
 
-/* "GC time down 92%", if the figure has a name. */
+/* One part of the headline, such as "GC time down 92%". It is left out if name is NULL. */
 struct clause {
     const char *name;
     double change;
@@ -36,7 +36,7 @@ static void say_clauses(struct buf *out, const struct clause clauses[ASPECT_COUN
     buf_printf(out, "%s.", first ? nothing_shared : "");
 }
 
-/* Two lower bounds that agree tell of no difference either. */
+/* Whether the figure barely changed. Two lower bounds that agree also count as unchanged. */
 static bool is_unchanged(const struct difference *difference)
 {
     bool are_alike =
@@ -100,7 +100,10 @@ static enum direction direction_of(const struct difference *difference)
     return difference->change < 0 ? DOWN : UP;
 }
 
-/* "GC time down in 2 of 3, up in 1". An average would let a trifle outvote what matters. */
+/*
+ * Appends a count such as "GC time down in 2 of 3, up in 1". The changes are not averaged, because
+ * a large change in a tiny figure would outweigh the ones that matter.
+ */
 static void say_tally(struct buf *out, const struct diff *diff, size_t side,
                       struct key_figure figure)
 {

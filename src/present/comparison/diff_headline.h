@@ -8,7 +8,7 @@
 /* Appends "GC time down 92%, heap up 14 times; wall time down 39%." */
 void say_comparison(struct buf *out, const struct comparison *comparison);
 
-/* The same for a side; of several subjects, how many went each way. */
+/* Appends the same for a whole side. With several subjects, it says how many went each way. */
 void say_side(struct buf *out, const struct diff *diff, size_t side);
 
 /* A note on what the repeats can tell, and how many more would settle it. */

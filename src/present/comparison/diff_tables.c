@@ -88,7 +88,7 @@ static void add_if_telling(struct table *table, const struct comparison *compari
     if (!difference || median_was_rounded_away(difference->base_spread, comparison->base) ||
         median_was_rounded_away(difference->new_spread, comparison->new))
         return;
-    /* Where the heap is the whole process, one row says it. */
+    /* If the heap figure is just the process's peak memory, the row for that is enough. */
     const struct difference *rss = comparison_find(comparison, metric_max(Q_RSS));
     if (metric.quantity == Q_HEAP && rss &&
         is_resident_peak(comparison->base->runs.items[0], metric))

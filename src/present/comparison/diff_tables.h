@@ -8,7 +8,9 @@
 /* Base, new, change and verdict, the figures that matter first. */
 struct table *comparison_table(const struct comparison *comparison);
 
-/* What was measured against each setting. */
+/*
+ * Adds an overview of several comparisons: how the key figures changed for each subject and side.
+ */
 void present_comparisons_at_a_glance(struct page *page, const struct diff *diff);
 
 #endif

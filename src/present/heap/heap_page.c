@@ -56,7 +56,7 @@ static void survey_free(struct survey *survey)
     heap_subject_free(&survey->subject);
 }
 
-/* The tables that lead up to the main one are half as long. */
+/* The tables above the main one get half as many rows as it does. */
 static size_t rows_of_lead_table(const struct survey *survey)
 {
     return survey->options->top - survey->options->top / 2;
@@ -68,7 +68,10 @@ static bool is_root(const struct group *group)
     return group->shallow_bytes == 0 && group->retained_bytes != 0;
 }
 
-/* Shows no more than `limit` rows (0: all), and says so if `counted`. */
+/*
+ * Adds a table of at most `limit` rows, or of all if that is 0. With `counted`, the title says when
+ * rows were left out.
+ */
 static void add_table(const struct survey *survey, const char *what, struct groups rows,
                       size_t limit, bool counted)
 {
@@ -80,7 +83,7 @@ static void add_table(const struct survey *survey, const char *what, struct grou
                                       format_count((double)count).text)
                       : mem_string(what);
     int64_t scale = groups_scale(&rows);
-    /* What went against the tide is drawn to the scale of what went with it. */
+    /* In a comparison, the bars of what grew and of what shrank share one scale. */
     if (survey->subject.before)
         scale =
             groups_scale(rows.grouping == GROUP_BY_VARIABLE ? &survey->variables : &survey->groups);
@@ -93,7 +96,7 @@ static bool is_trifling(const struct group *group, enum grouping grouping, int64
     return llabs(group_weight(group, grouping)) < scale / TRIFLING_PARTS;
 }
 
-/* Whose paths are worth the room, best first. */
+/* How useful it is to show the path to a group's objects, from most to least. */
 enum interest { OWN_TYPE, HELD_BY_PROGRAM, LARGE, TRIFLING };
 
 static enum interest interest_of(const struct heap *heap, const struct group *group, int64_t scale)
@@ -138,7 +141,7 @@ static void add_paths(const struct survey *survey, const struct groups *groups)
     page_add_table(survey->page, table);
 }
 
-/* The program's own come first, unless they are trifling. */
+/* Returns the variables, with the program's own first unless they are very small. */
 static struct groups leading_variables(const struct survey *survey)
 {
     const struct groups *all = &survey->variables;
@@ -193,7 +196,7 @@ static void add_caveats(const struct survey *survey)
     }
 }
 
-/* The paths to a few of the groups, and then all of them. */
+/* Adds the paths to a few of the groups, and then the main table of groups. */
 static void add_group_tables(const struct survey *survey, const char *title,
                              const struct groups *groups)
 {
@@ -299,8 +302,9 @@ static void add_unknown_groups(const struct survey *survey)
 }
 
 /*
- * Those that changed in one direction, most first. Unless all are asked for it leaves out trifles,
- * and what merely lies above a change, as every module and root does.
+ * Returns the groups that grew, or those that shrank, with the largest change first. Unless the
+ * user asked for all rows or gave a pattern, it leaves out very small changes, and groups that
+ * changed only in what they retain, as modules and roots do.
  */
 static struct groups moved(const struct survey *survey, const struct groups *all, bool grew)
 {

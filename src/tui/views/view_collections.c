@@ -91,7 +91,7 @@ static void start_over(struct state *state)
     state->list.selected = 0;
 }
 
-/* Values are wanted largest first. */
+/* Sorts by a column, or reverses the order if it is the same one. Values start largest first. */
 static void sort_by(struct state *state, const struct record_columns *columns, size_t index)
 {
     index %= size_max(columns->count, 1);

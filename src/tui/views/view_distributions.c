@@ -1,12 +1,12 @@
-/* Violins and percentiles, one sheet at a time. */
+/* Violin plots and percentiles. The first row names several subviews, and one of them is shown. */
 #include "analysis/utilisation.h"
 #include "base/mem.h"
 #include "present/run/distributions.h"
 #include "present/run/summary_tables.h"
 #include "tui/widgets/scroll.h"
 
-/* A sheet is a quantity, or one of these. */
-enum { SHEET_PANELS = RECORD_QUANTITIES, SHEET_UTILISATION, SHEET_HISTOGRAMS, SHEET_COUNT };
+/* A subview is identified by its quantity, or by one of these. */
+enum { SUBVIEW_PANELS = RECORD_QUANTITIES, SUBVIEW_UTILISATION, SUBVIEW_HISTOGRAMS, SUBVIEW_COUNT };
 enum {
     PANELS_FIRST_COLUMNS = 120,
     PANELS_FIRST_ROWS = 36,
@@ -15,78 +15,79 @@ enum {
 };
 
 struct state {
-    bool has_sheet;
-    int sheet;
+    bool has_subview;
+    int subview;
     bool other_scale; /* linear where log is usual, and the reverse */
     struct pager pager;
-    int name_ends[SHEET_COUNT]; /* of the sheets' names on the first row, for clicks */
+    int name_ends[SUBVIEW_COUNT]; /* the column where each name ends, for clicks */
 };
 
-struct sheets {
-    int items[SHEET_COUNT];
+struct subviews {
+    int items[SUBVIEW_COUNT];
     int count;
 };
 
-static struct sheets sheets_of(const struct run *run)
+static struct subviews subviews_of(const struct run *run)
 {
-    struct sheets sheets = {0};
+    struct subviews subviews = {0};
     enum quantity panels[PANELS_MAX];
     if (distribution_panels(run, panels) > 1)
-        sheets.items[sheets.count++] = SHEET_PANELS;
+        subviews.items[subviews.count++] = SUBVIEW_PANELS;
     if (records_have(&run->records, Q_STALL))
-        sheets.items[sheets.count++] = Q_STALL;
+        subviews.items[subviews.count++] = Q_STALL;
     if (records_have(&run->records, Q_PAUSE))
-        sheets.items[sheets.count++] = Q_PAUSE;
+        subviews.items[subviews.count++] = Q_PAUSE;
     if (utilisation_is_known(run))
-        sheets.items[sheets.count++] = SHEET_UTILISATION;
+        subviews.items[subviews.count++] = SUBVIEW_UTILISATION;
     if (run->histogram_count)
-        sheets.items[sheets.count++] = SHEET_HISTOGRAMS;
+        subviews.items[subviews.count++] = SUBVIEW_HISTOGRAMS;
     for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++) {
         if (quantity != Q_STALL && quantity != Q_PAUSE && records_have(&run->records, quantity))
-            sheets.items[sheets.count++] = (int)quantity;
+            subviews.items[subviews.count++] = (int)quantity;
     }
-    return sheets;
+    return subviews;
 }
 
-static int index_of(const struct sheets *sheets, int sheet)
+static int index_of(const struct subviews *subviews, int subview)
 {
-    for (int i = 0; i < sheets->count; i++) {
-        if (sheets->items[i] == sheet)
+    for (int i = 0; i < subviews->count; i++) {
+        if (subviews->items[i] == subview)
             return i;
     }
     return 0;
 }
 
-static const char *sheet_name(int sheet)
+static const char *subview_name(int subview)
 {
     static const char *const names[] = {"panels", "utilisation", "histograms"};
-    return sheet >= SHEET_PANELS ? names[sheet - SHEET_PANELS]
-                                 : quantity_info((enum quantity)sheet)->name;
+    return subview >= SUBVIEW_PANELS ? names[subview - SUBVIEW_PANELS]
+                                     : quantity_info((enum quantity)subview)->name;
 }
 
 static bool explain_lack(const struct session *session, struct buf *why)
 {
-    if (sheets_of(session->run).count)
+    if (subviews_of(session->run).count)
         return false;
     if (!view_needs_records(session, why))
         buf_puts(why, "These collections were counted, but nothing was measured of them.");
     return true;
 }
 
-/* Scrolled so that the current name shows. */
-static void draw_sheet_names(struct state *state, const struct sheets *sheets, struct canvas row)
+/* Draws the names of the subviews, scrolled so that the current one is in sight. */
+static void draw_subview_names(struct state *state, const struct subviews *subviews,
+                               struct canvas row)
 {
-    int current = index_of(sheets, state->sheet);
+    int current = index_of(subviews, state->subview);
     int first = current;
-    for (int used = (int)strlen(sheet_name(state->sheet)) + 12; first > 0; first--) {
-        used += (int)strlen(sheet_name(sheets->items[first - 1])) + 2;
+    for (int used = (int)strlen(subview_name(state->subview)) + 12; first > 0; first--) {
+        used += (int)strlen(subview_name(subviews->items[first - 1])) + 2;
         if (used > row.width)
             break;
     }
     int x = first ? canvas_text(row, 0, 0, "… ", INK_FAINT) : 0;
-    for (int i = 0; i < sheets->count; i++) {
+    for (int i = 0; i < subviews->count; i++) {
         struct label name =
-            label_printf(i == current ? "[%s]" : " %s ", sheet_name(sheets->items[i]));
+            label_printf(i == current ? "[%s]" : " %s ", subview_name(subviews->items[i]));
         if (i >= first)
             x = canvas_text(row, x, 0, name.text, i == current ? STYLE_BOLD : INK_FAINT);
         state->name_ends[i] = x;
@@ -101,7 +102,7 @@ static struct chart *violins(const struct state *state, struct session *session,
                               session->choice.hidden);
 }
 
-/* Odd, so that a violin's halves are equal. */
+/* The height of each violin. Above five rows it is odd, so that the two halves are equal. */
 static int rows_for_each(const struct chart *chart, int rows, int least)
 {
     int each = int_clamp((rows - 3) / int_max((int)chart->series_count, 1), least, VIOLIN_ROWS_MAX);
@@ -127,22 +128,22 @@ static void compose_panels(const struct state *state, struct session *session, s
 static void compose(const struct state *state, struct session *session, struct page *page,
                     struct layout *layout, int height)
 {
-    if (state->sheet == SHEET_PANELS) {
+    if (state->subview == SUBVIEW_PANELS) {
         compose_panels(state, session, page, layout, height);
-    } else if (state->sheet == SHEET_HISTOGRAMS) {
+    } else if (state->subview == SUBVIEW_HISTOGRAMS) {
         present_histograms(page, session->run);
         if (session->zoomed)
             page_printf(page, BLOCK_NOTE, "Of the whole run, not of the stretch in view.");
-    } else if (state->sheet == SHEET_UTILISATION) {
+    } else if (state->subview == SUBVIEW_UTILISATION) {
         layout->lane_rows = int_max(3, height - 9);
         if (!present_utilisation(page, session->run, session->choice.span, session->interrupt))
             session_mark_busy(session);
     } else {
-        struct chart *chart = violins(state, session, (enum quantity)state->sheet);
+        struct chart *chart = violins(state, session, (enum quantity)state->subview);
         struct table *table =
-            percentile_table(session_analysis(session), (enum quantity)state->sheet);
+            percentile_table(session_analysis(session), (enum quantity)state->subview);
         layout->distribution_rows = rows_for_each(chart, height - table_rows(table) - 1, 5);
-        if (distribution_was_rounded_away(session_analysis(session), (enum quantity)state->sheet))
+        if (distribution_was_rounded_away(session_analysis(session), (enum quantity)state->subview))
             page_printf(page, BLOCK_TEXT, "All were rounded to 0, so there is no shape to draw.");
         page_add_chart(page, chart);
         page_add_table(page, table);
@@ -154,14 +155,14 @@ static void compose(const struct state *state, struct session *session, struct p
 static void draw(void *opaque, struct session *session, struct canvas canvas)
 {
     struct state *state = opaque;
-    struct sheets sheets = sheets_of(session->run);
-    if (!state->has_sheet) {
+    struct subviews subviews = subviews_of(session->run);
+    if (!state->has_subview) {
         bool roomy = canvas.width >= PANELS_FIRST_COLUMNS && canvas.height >= PANELS_FIRST_ROWS;
-        state->sheet = roomy ? SHEET_PANELS : (int)session->choice.quantity;
-        state->has_sheet = true;
+        state->subview = roomy ? SUBVIEW_PANELS : (int)session->choice.quantity;
+        state->has_subview = true;
     }
-    state->sheet = sheets.items[index_of(&sheets, state->sheet)];
-    draw_sheet_names(state, &sheets, canvas);
+    state->subview = subviews.items[index_of(&subviews, state->subview)];
+    draw_subview_names(state, &subviews, canvas);
     canvas = canvas_below(canvas, 1);
     if (pager_is_stale(&state->pager, session, canvas)) {
         struct page page = {0};
@@ -176,15 +177,15 @@ static void draw(void *opaque, struct session *session, struct canvas canvas)
 static enum outcome act(void *opaque, struct session *session, const struct event *event)
 {
     struct state *state = opaque;
-    struct sheets sheets = sheets_of(session->run);
+    struct subviews subviews = subviews_of(session->run);
     enum action action = event->action;
-    int index = index_of(&sheets, state->sheet);
+    int index = index_of(&subviews, state->subview);
     if (action == ACTION_RIGHT || action == ACTION_QUANTITY) {
         index++;
     } else if (action == ACTION_LEFT || action == ACTION_PREVIOUS_QUANTITY) {
-        index += sheets.count - 1;
+        index += subviews.count - 1;
     } else if (action == ACTION_CLICK && event->y == 0) {
-        for (index = 0; index + 1 < sheets.count && event->x >= state->name_ends[index];)
+        for (index = 0; index + 1 < subviews.count && event->x >= state->name_ends[index];)
             index++;
     } else if (action == ACTION_LOG) {
         state->other_scale = !state->other_scale;
@@ -192,7 +193,7 @@ static enum outcome act(void *opaque, struct session *session, const struct even
         pager_act(&state->pager, event);
         return OUTCOME_DONE;
     }
-    state->sheet = sheets.items[index % int_max(sheets.count, 1)];
+    state->subview = subviews.items[index % int_max(subviews.count, 1)];
     state->pager.revision = 0;
     state->pager.top = 0;
     return OUTCOME_DONE;

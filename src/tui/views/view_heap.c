@@ -12,7 +12,7 @@ struct stop {
     struct list list;
     char *title;
     char *search;
-    enum heap_sort sort;           /* that it was arranged by; SORT_END to have that done again */
+    enum heap_sort sort;           /* the order that it is in; SORT_END forces a new sort */
     struct object_details details; /* of a LEVEL_OBJECT */
 };
 
@@ -24,7 +24,7 @@ struct state {
     enum heap_sort sort;
     bool reversed;
     bool is_in_comparison;
-    bool shows_run_alone; /* even so */
+    bool shows_run_alone; /* in a comparison, show one snapshot and not the changes */
     bool has_warned_of_wait;
     int width;
 
@@ -73,7 +73,7 @@ static void release(void *opaque)
     heap_subject_free(&state->subject);
 }
 
-/* The pair that the session's run is in, or else that run alone. */
+/* What to show: the compared pair of snapshots that includes this run's, or else its own alone. */
 static struct heap_subject subject_of(const struct session *session, bool alone)
 {
     for (size_t i = 0; !alone && session->diff && i < session->diff->count; i++) {
@@ -120,7 +120,7 @@ static void start_over(struct state *state, const struct session *session)
     set_search(state->trail, session->heap.match ? session->heap.match : "");
 }
 
-/* The stop that is shown, brought up to date. */
+/* Returns the innermost open level, after rebuilding or sorting it if it is out of date. */
 static struct stop *current_stop(struct state *state, const struct session *session)
 {
     if (is_stale(state, session))
@@ -210,7 +210,10 @@ static void draw_footnote(struct state *state, const struct stop *stop, struct c
 static void draw(void *opaque, struct session *session, struct canvas canvas)
 {
     struct state *state = opaque;
-    /* The dominators of a large heap take seconds, and cannot be put off piecemeal. */
+    /*
+     * Finding the dominators of a large heap takes seconds and cannot be interrupted. So the first
+     * frame only says that work is going on, and the next one does the work.
+     */
     state->has_warned_of_wait =
         !state->has_warned_of_wait && session->interrupt && is_stale(state, session);
     if (state->has_warned_of_wait) {
@@ -265,7 +268,7 @@ static void sort_by(struct state *state, enum heap_sort sort, bool reversed)
     state->trail[state->depth - 1].sort = SORT_END;
 }
 
-/* Among objects there is no "yours first", so that order and the next are one. */
+/* The next sort order. For objects "yours first" is the same as by size, so one is skipped. */
 static enum heap_sort next_sort(const struct state *state, const struct stop *stop)
 {
     bool skips = state->sort == SORT_OWN_FIRST && stop->level.kind != LEVEL_GROUPS;

@@ -46,7 +46,7 @@ static bool is_timeline(const struct block *block)
     return block->chart && block->chart->kind == CHART_TIMELINE;
 }
 
-/* The headline with its notes, and the first finding or what is said in its place. */
+/* Counts the blocks that must stay at the top: the headline, its notes and the first finding. */
 static size_t count_leading_blocks(const struct page *page)
 {
     size_t count = 0;
@@ -58,7 +58,7 @@ static size_t count_leading_blocks(const struct page *page)
     return count;
 }
 
-/* Moves the first timeline up until it is on the first screen, but never above the answer. */
+/* Moves the first timeline up until it is on the first screen, but not above the leading blocks. */
 static void bring_timeline_into_sight(struct page *page, struct layout layout, int height)
 {
     size_t place = 0;

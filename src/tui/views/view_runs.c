@@ -4,7 +4,7 @@
 
 struct state {
     struct list list;
-    const struct run *followed; /* the selection moves when the session's run is another */
+    const struct run *followed; /* the session's run as last seen; the selection follows a change */
 
     /* The rows in sight, which are costly to work out. */
     struct table *table;

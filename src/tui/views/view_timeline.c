@@ -9,7 +9,7 @@
 enum { ROOMY_LANE_ROWS = 7, SPLIT_ROWS = 40, DETAIL_ROWS = 16 };
 
 struct state {
-    size_t memory; /* which of the memory quantities leads */
+    size_t memory; /* which of the memory quantities is shown first */
     bool shows_details;
     int data_x; /* where the lanes were last drawn */
     int data_columns;
@@ -52,7 +52,7 @@ static void draw_cursor(const struct chart *chart, const struct session *session
     canvas_put(area, x, area.height - 1, "▲", STYLE_BOLD);
 }
 
-/* Where the stretch in view lies in the whole run. */
+/* Draws a strip that shows where the stretch in view lies in the whole run. */
 static void draw_strip(const struct session *session, struct canvas row, int left)
 {
     struct axis whole = axis_linear(UNIT_COUNT, session->whole_span.low, session->whole_span.high);

@@ -133,7 +133,7 @@ void cursor_zoom(struct session *session, bool in)
     double x = session->cursor == NO_ROW ? (span.low + span.high) / 2
                                          : timeline_x(session->run, session->cursor);
     session_zoom(session, in ? 0.5 : 2, x);
-    /* Centred, the cursor shows what came before as well as after. */
+    /* Centre the cursor, so that what came before it is in view as well as what came after. */
     span = session->choice.span;
     shift_span(session, x - (span.low + span.high) / 2);
 }

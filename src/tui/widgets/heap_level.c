@@ -6,7 +6,7 @@
 #include "base/mem.h"
 #include "present/heap/heap_tables.h"
 
-/* From coarse to fine: opening a group goes one along. */
+/* The groupings from coarse to fine. Opening a group shows it by a finer one. */
 static const enum grouping descent[] = {GROUP_BY_VARIABLE, GROUP_BY_KIND, GROUP_BY_BASE,
                                         GROUP_BY_TYPE};
 
@@ -59,7 +59,7 @@ bool heap_level_open(const struct heap_level *level, size_t row, struct heap_lev
     return true;
 }
 
-/* One that the scope has not fixed yet and that the subject can give. */
+/* Whether the data supports this grouping, and the level is not already inside one such group. */
 static bool can_group_by(const struct heap_level *level, enum grouping grouping)
 {
     return !level->scope.names[grouping].ptr &&
@@ -101,7 +101,7 @@ static void arrange_groups(struct heap_level *level, enum heap_sort sort, const 
             const struct group *group = &found.items[i];
             bool leads =
                 sort == SORT_OWN_FIRST && group->own && group_weight(group, level->grouping) > 0;
-            /* The root's own group has no name, and would only lead every list. */
+            /* Leave out the root's group: it has no name, and would come first in every list. */
             if (leads == (pass == 0) && (group->name.len || group->shallow_bytes))
                 groups_push(&level->groups, *group);
         }
@@ -125,7 +125,7 @@ static int by_node(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Names each entry, which must be in node order, by the object's first edge to it. */
+/* Gives each entry the first edge from the level's object to it. Entries must be in node order. */
 static void label_entries(struct heap_level *level, const struct snapshot *snapshot)
 {
     uint32_t first = snapshot->first_edges[level->node];

@@ -39,7 +39,7 @@ struct heap_level {
 /* Each of these makes a level without rows, for heap_level_arrange to fill. */
 struct heap_level heap_level_top(const struct heap_subject *subject, enum grouping grouping);
 
-/* False if there is nothing inside the row, as in a stored report. */
+/* Makes *inner list a row's contents. False if it has none, as in a stored report. */
 bool heap_level_open(const struct heap_level *level, size_t row, struct heap_level *inner);
 
 /* Goes on to the next way of grouping, or to an object's next facet. */

@@ -11,7 +11,7 @@
 
 enum { NUMBER_COLUMNS = 11, GAP = 2, LIST_ROWS_MIN = 5 };
 
-/* The narrowest screens with room for each part. */
+/* The least screen width at which each optional column is shown. */
 enum { WIDTH_FOR_BAR = 56, WIDTH_FOR_SHALLOW = 76, WIDTH_FOR_LONG_BAR = 110 };
 
 /* Where each column ends. One that is left out ends where the one before it does. */
@@ -66,7 +66,7 @@ void heap_draw_header(const struct heap_level *level, enum heap_sort sort, struc
                 header_style(sort == SORT_NAME));
 }
 
-/* Returns the rest of the line. */
+/* Draws a row's figures, and returns the part of the line that is left for its name. */
 static struct canvas draw_figures(const struct heap_level *level, const struct group *figures,
                                   struct canvas line)
 {
@@ -88,7 +88,7 @@ static struct canvas draw_figures(const struct heap_level *level, const struct g
     return canvas_part(line, ends.shallow + GAP, 0, line.width, 1);
 }
 
-/* An address reads best in hexadecimal, and a counter as other tools show it. */
+/* A large id is an address, shown in hexadecimal. A small one is a counter, shown in decimal. */
 static struct label show_id(uint64_t id)
 {
     return id > UINT32_MAX ? label_printf("@0x%" PRIx64, id) : label_printf("@%" PRIu64, id);
@@ -119,7 +119,7 @@ static void draw_entry(const struct heap_level *level, const struct heap_entry *
     struct buf label = {0};
     if (entry->edge != EDGE_NONE)
         step_describe(&label, snapshot, (struct step){entry->edge, entry->repeats});
-    /* A referrer's field leads away from it; any other leads to the row's object. */
+    /* A referrer's field name is drawn after the object; any other edge is drawn before it. */
     int x = level->facet == FACET_REFERRERS ? 0 : draw_part(line, 0, &label, INK_SERIES);
     const struct variable *holder = heap_holder(heap, entry->node);
     if (holder && holder->value == entry->node) {
@@ -169,7 +169,7 @@ char *heap_row_title(const struct heap_level *level, size_t row)
     return buf_take(&title);
 }
 
-/* Frees the text. */
+/* Returns `words` followed by `text`, or "" if the text is empty. It frees `text`. */
 static char *introduced(const char *words, char *text)
 {
     char *line = string_printf("%s%s", *text ? words : "", text);
@@ -225,7 +225,7 @@ void object_details_free(struct object_details *details)
     free(details->root_path);
 }
 
-/* Of a path from the root, the end tells most. */
+/* Draws a path, cutting off its start if it is too long, since the end says the most. */
 static void draw_ending(struct canvas line, const char *text)
 {
     int excess = text_columns(text, line.grid->charset) - line.width;

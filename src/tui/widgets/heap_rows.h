@@ -12,13 +12,16 @@ void heap_draw_row(const struct heap_level *level, size_t row, struct canvas lin
 /* The order that a click on the header asks for. */
 enum heap_sort heap_sort_at(const struct heap_level *level, int width, int x);
 
-/* What the row is called in the trail of levels. The caller frees it, as it does the next. */
+/* The row's name in the trail of open levels. The caller frees it. */
 char *heap_row_title(const struct heap_level *level, size_t row);
 
-/* What keeps the row alive or, for a variable, what it holds. It can take a pass over the heap. */
+/*
+ * Says what keeps the row's objects alive or, for a variable, what it holds. This may take a pass
+ * over the whole heap. The caller frees the text.
+ */
 char *heap_row_footnote(const struct heap_level *level, size_t row);
 
-/* What stands above the list of a LEVEL_OBJECT. Zeroed, it can be freed. */
+/* The text above the list of a LEVEL_OBJECT. It is safe to free a zeroed one. */
 struct object_details {
     char *name;
     char *sizes;
@@ -29,7 +32,10 @@ struct object_details {
 struct object_details heap_object_details(const struct heap_level *level);
 void object_details_free(struct object_details *details);
 
-/* As much as leaves room for a list, and the names of the facets. Returns the rows that it took. */
+/*
+ * Draws as many details as still leave room for the list, and then the names of the facets. Returns
+ * the number of rows used.
+ */
 int heap_draw_object(const struct object_details *details, enum facet shown, struct canvas canvas);
 
 #endif

@@ -8,7 +8,7 @@
 
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
 
-/* Rows with keys whose order as integers is the order wanted. */
+/* Rows, each with an integer key. Sorting by the keys gives the order that was asked for. */
 struct keyed {
     uint64_t *keys;
     uint32_t *rows;

@@ -1,4 +1,4 @@
-/* Collections, filtered and in order. Making one can be interrupted. */
+/* A filtered and sorted list of collections. Making one can be interrupted. */
 #ifndef GCPLOT_TUI_WIDGETS_LISTING_H
 #define GCPLOT_TUI_WIDGETS_LISTING_H
 
@@ -7,7 +7,7 @@
 
 struct listing_request {
     struct rows rows;
-    uint64_t hidden; /* generations */
+    uint64_t hidden; /* a bit for each generation to leave out */
     const struct filter *filter;
     struct record_column order;
     bool descending; /* rows without a value come last either way */
@@ -16,7 +16,7 @@ struct listing_request {
 /* Starts zeroed. */
 struct listing {
     size_t count;
-    uint32_t *rows; /* NULL where they simply follow on from `first` */
+    uint32_t *rows; /* NULL if the rows are consecutive, starting at `first` */
     size_t first;
 };
 

@@ -38,7 +38,7 @@ static struct record_columns readout_columns(const struct session *session)
     return columns;
 }
 
-/* Words that follow one another, and go on in the next row. */
+/* The position of the next word in text that wraps from row to row. */
 struct flow {
     struct canvas canvas;
     int x;
@@ -56,7 +56,7 @@ static void flow_add(struct flow *flow, const char *text, unsigned style)
     flow->x = canvas_text(flow->canvas, flow->x, flow->y, text, style) + 2;
 }
 
-/* Returns the rows that all fields need. Those that find no room are left out. */
+/* Draws the fields that fit, and returns the number of rows that all of them would need. */
 static int draw_fields(const struct session *session, struct canvas canvas)
 {
     const struct run *run = session->run;
@@ -88,7 +88,7 @@ static bool lies_among(struct mark mark, struct rows rows)
     return mark.row >= rows.first && mark.row <= rows.first + rows.count;
 }
 
-/* Of more than fit, those from just before the cursor on. */
+/* Lists the marks among these rows. If they do not all fit, those before the cursor go first. */
 static void draw_marks(const struct session *session, struct rows rows, struct canvas canvas)
 {
     const struct run *run = session->run;

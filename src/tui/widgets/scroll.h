@@ -1,4 +1,4 @@
-/* The two ways to move through more than fits: a list with a selection, and a page of cells. */
+/* Two ways to scroll: a list with a selected row, and a pager over a page that is already drawn. */
 #ifndef GCPLOT_TUI_WIDGETS_SCROLL_H
 #define GCPLOT_TUI_WIDGETS_SCROLL_H
 
@@ -29,7 +29,7 @@ struct pager {
     struct grid grid;
     int top;
     int height;        /* of the canvas that it was filled for */
-    uint64_t revision; /* of the session then; 0 to have it filled again */
+    uint64_t revision; /* the session's revision when it was filled; 0 forces a refill */
 };
 
 bool pager_is_stale(const struct pager *pager, const struct session *session, struct canvas canvas);
@@ -40,7 +40,10 @@ static inline struct layout pager_layout(struct canvas canvas)
     return report_layout(int_max(canvas.width - 1, 0), canvas.grid->charset);
 }
 
-/* Stays stale if the session is busy. block_tops is as for layout_page. */
+/*
+ * Lays the page out in the pager. If the session is busy, the pager stays stale, so that it is
+ * filled again for the next frame. block_tops is as for layout_page.
+ */
 void pager_fill(struct pager *pager, const struct session *session, const struct page *page,
                 struct layout layout, struct canvas canvas, int *block_tops);
 void pager_draw(struct pager *pager, struct canvas canvas);
