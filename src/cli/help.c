@@ -5,8 +5,7 @@
 #include "parsers/runtimes.h"
 
 #define USAGE                                                                                      \
-    "usage: gcplot [OPTIONS] [FILE...]             browse; off a terminal, report\n"               \
-    "       gcplot report [OPTIONS] [FILE...]      report\n"                                       \
+    "usage: gcplot [report] [OPTIONS] [FILE...]    browse; or report, as in a pipe\n"              \
     "       gcplot diff [OPTIONS] BASE NEW         compare; or BASE... --vs NEW...\n"              \
     "       gcplot diff --commands 'A' 'B'...      run them in turns, and compare\n"               \
     "       gcplot record [OPTIONS] -- COMMAND...  run it, then report\n"                          \
@@ -27,10 +26,7 @@ void help_full(struct buf *out)
                   "  gcplot record -- python app.py        record a program, and see what to try\n"
                   "  gcplot tune -- python app.py          find the best setting, and prove it\n"
                   "  gcplot stats.txt                      browse any GC log, packed or not\n"
-                  "  adb logcat | gcplot                   watch live\n"
-                  "  gcplot diff before.stats after.stats  did it help?\n"
                   "  gcplot stats.txt --fail-if 'pause.max > 10ms'\n"
-                  "  gcplot stats.txt -o report.html\n"
                   "\n" USAGE);
     for (const struct option *option = option_table(); option->name; option++) {
         if (option->heading)

@@ -14,16 +14,18 @@ def test_python_gets_its_thresholds_and_the_run_knows_them(tmp_path):
 
 
 @can_freeze
-def test_freezing_comes_after_the_imports_and_only_once(tmp_path):
+@pytest.mark.parametrize("setting", ["freeze", "threshold=300000 freeze"])
+def test_freezing_comes_after_the_imports_and_only_once(tmp_path, setting):
     (tmp_path / "table.py").write_text("rows = [[] for _ in range(50000)]")
     code = """
 sys.path.insert(0, ".")
 before = gc.get_freeze_count()
 import table
 work = [[] for _ in range(400000)]
-print(before < 50000, 50000 < gc.get_freeze_count() < 200000)"""
-    done = record(tmp_path, *python(code), options=["--with", "freeze"])
-    assert done.stdout == "True True\n" and "no effect" not in done.stderr
+print(before < 50000, 50000 < gc.get_freeze_count() < 200000, gc.get_threshold()[0] == 300000)"""
+    done = record(tmp_path, *python(code), options=["--with", setting])
+    assert done.stdout == f"True True {'threshold' in setting}\n"
+    assert "no effect" not in done.stderr and "replaced" not in done.stderr
 
 
 @can_freeze

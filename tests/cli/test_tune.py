@@ -164,9 +164,10 @@ def test_ghc(tmp_path, build):
 
 
 def test_ghc_is_proved_from_its_summary_alone(tmp_path, build):
-    found = tuning(tmp_path, [build("-rtsopts"), 3, 0], "--goal", "rss.max", "--try", "-A64k -F1.1")
+    found = tuning(tmp_path, [build("-rtsopts", "-with-rtsopts=-A32m"), 5, 0],
+                   "--goal", "rss.max", "--try", "-A8m")
     metrics = found["confirmation"]["metrics"]
-    assert metrics["collections"]["new"] > 5 * metrics["collections"]["base"]
+    assert metrics["collections"]["new"] > 1.5 * metrics["collections"]["base"]
     assert "pause.p99" not in metrics
 
 

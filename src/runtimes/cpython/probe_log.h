@@ -4,6 +4,9 @@
 
 #include "model/records.h"
 
+/* The first threshold while the hook waits to freeze. It is not the program's own. */
+enum { WATCHING_THRESHOLD = 2001 };
+
 enum probe_log_kind {
     PROBE_BEGIN,
     PROBE_GC,

@@ -170,7 +170,8 @@ static void take_thresholds(struct state *state, struct interpreter *interpreter
     const struct launch *launch = state->launch;
     struct text first = thresholds;
     uint64_t young = 0;
-    if (!eat_u64(&first, &young) || text_equals(thresholds, interpreter->settings.text))
+    if (!eat_u64(&first, &young) || text_equals(thresholds, interpreter->settings.text) ||
+        (state->setting.freezes && young == WATCHING_THRESHOLD))
         return;
     recording_describe_run(launch->writer, interpreter->run,
                            &(struct run){.young_threshold = (double)young});

@@ -54,6 +54,8 @@ BUILD = b"free-threaded" if FREE_THREADED else b"incremental" if INCREMENTAL els
 # 3.9.3 replaced the flag; 3.9.4 brought it back, and 3.9.10 replaced it again.
 HAS_OVERFLOW_FLAG = VERSION < (3, 9, 10) and VERSION != (3, 9, 3)
 
+WATCHING_THRESHOLD = 2001  # as in probe_log.h
+
 # As in object_count.h.
 COUNTING = 2 if FREE_THREADED else 1 if (3, 8) <= VERSION < (3, 16) else 0
 
@@ -119,19 +121,22 @@ def count_collections() -> "List[int]":
 class Freezer:
     """Calls gc.freeze() before each fork, and once when start-up is over.
 
-    That is at the first collection outside any import, provided that no module has come for a
-    while: a collection can also fall between two imports.
+    That is at the first collection outside any import, provided that no module has come since the
+    one before: a collection can also fall between two imports. Under a high threshold that would
+    come late, and freeze the program's work as well. So until then young collections stay frequent.
     """
 
-    MANY_OBJECTS = 10000
-
     def __init__(self, recording: "Recording") -> None:
-        self.recording, self.module_count = recording, 0
+        self.recording, self.module_count, self.threshold = recording, 0, get_threshold()
+        if self.threshold[0] > 2 * WATCHING_THRESHOLD:
+            gc.set_threshold(WATCHING_THRESHOLD, 10000)
         os.register_at_fork(before=self.before_fork)
         gc.callbacks.append(self)
 
     def freeze(self) -> None:
         gc.freeze()
+        if get_threshold()[0] == WATCHING_THRESHOLD:
+            gc.set_threshold(*self.threshold)
         self.recording.say(b"frozen", b"", 0)
 
     def before_fork(self) -> None:
@@ -141,8 +146,7 @@ class Freezer:
     def __call__(self, phase: str, _: object) -> None:
         if phase != "stop":
             return
-        is_quiet = len(sys.modules) == self.module_count or get_threshold()[0] >= self.MANY_OBJECTS
-        self.module_count = len(sys.modules)
+        is_quiet, self.module_count = len(sys.modules) == self.module_count, len(sys.modules)
         frame = sys._getframe().f_back
         while frame and "importlib._bootstrap" not in frame.f_code.co_filename:
             frame = frame.f_back
