@@ -115,7 +115,7 @@ static void say_conclusion(struct buf *out, const struct tuning *tuning)
         buf_printf(out, "%s None of the others lowered %s.", advice, goal.text);
         return;
     case CONCLUSION_NOT_CONFIRMED:
-        buf_puts(out, advice);
+        buf_puts(out, tuning->favourite->rejection ? "No winner." : advice);
         break;
     case CONCLUSION_CUT_SHORT:
         buf_puts(out, "No winner yet: the search was cut short.");

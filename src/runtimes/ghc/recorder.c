@@ -211,6 +211,7 @@ static bool prepare(void *opaque, struct launch *launch, struct error *err)
     ghc_flags_gather(&state->user_flags, launch->program, launch->trial->setting);
     state->user_wants_stats = ghc_flags_ask_for_stats(&state->user_flags);
     bool wants_rows = launch->trial->detail != DETAIL_TOTALS;
+    state->stage.has_no_rows = !wants_rows;
     const char *variable = getenv("GHCRTS");
     struct buf flags = {0};
     buf_printf(&flags, "GHCRTS=%s", variable ? variable : "");

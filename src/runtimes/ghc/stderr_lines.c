@@ -164,6 +164,10 @@ static struct ghc_line classify(struct ghc_stage *stage, struct text line)
         stage->open_summaries++;
         return found;
     }
+    if (stage->has_no_rows && text_ends(line, " bytes allocated in the heap")) {
+        stage->open_summaries++;
+        return (struct ghc_line){.kind = GHC_SUMMARY};
+    }
     if (find_row(line, &found) ||
         (text_ends(line, "Page Flts") &&
          find_words(line, "    Alloc    Copied     Live", GHC_HEADER, &found)) ||

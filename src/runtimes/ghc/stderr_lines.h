@@ -20,6 +20,7 @@ enum ghc_line_kind {
 
 /* What the lines so far lead one to expect. Starts zeroed. */
 struct ghc_stage {
+    bool has_no_rows; /* set by the owner where -s was given, so that summaries come alone */
     size_t open_summaries;
     enum ghc_line_kind previous;
 };
