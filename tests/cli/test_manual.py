@@ -14,15 +14,25 @@ def source(path):
 
 def words(page, macro):
     """Of the lines that start with the macro."""
-    lines = " ".join(re.findall(rf"^\.{macro} (.*)", page, re.M))
-    return {word.removeprefix(r"\&") for word in lines.split()}
+    return set(" ".join(re.findall(rf"^\.{macro} (.*)", page, re.M)).split())
+
+
+def first_columns(page, section):
+    """The words that start the rows of a section's tables."""
+    text = page.split(f".Sh {section}\n")[1].split(".Sh ")[0]
+    cells = " ".join(re.findall(r"^([^\t\n]+)\t", text, re.M))
+    return {word.removeprefix(r"\&").rstrip(",*") or word for word in cells.split()}
 
 
 def test_every_option_is_described_and_no_other():
     options = set(re.findall(r"^  (?:-\w, )?-(-[\w-]+)", gcplot("--help").stdout, re.M))
-    section = COMMANDS[COMMANDS.index(".Sh OPTIONS"):COMMANDS.index(".Sh THE BROWSER")]
+    section = COMMANDS[COMMANDS.index(".Sh OPTIONS"):COMMANDS.index(".Sh RECORDING")]
     assert len(options) > 20
     assert options == {word for word in words(section, "It") if re.match(r"-\w", word)}
+
+
+def test_the_manual_stays_short():
+    assert len((COMMANDS + FORMATS).split()) < 9500
 
 
 def test_every_input_format_has_a_section_and_a_sample():
@@ -34,17 +44,17 @@ def test_every_input_format_has_a_section_and_a_sample():
 
 def test_every_output_format_is_described():
     names = gcplot("--format", "?", status=2).stderr.split("expected ")[1].split(",")[0].split("|")
-    assert len(names) > 5 and set(names) <= words(COMMANDS, "It Cm")
+    assert len(names) > 5 and set(names) <= first_columns(COMMANDS, "OUTPUT FORMATS")
 
 
 def test_every_quantity_is_described():
     names = set(re.findall(r'\[Q_\w+\] =\s*\{"([\w.]+)"', source("src/model/quantity.c")))
-    assert len(names) > 30 and names <= words(FORMATS, "It Li")
+    assert len(names) > 30 and names <= first_columns(FORMATS, "METRICS")
 
 
 def test_every_finding_is_described():
     ids = set(re.findall(r'"([a-z]+(?:-[a-z]+)?)"', source("src/analysis/findings/findings.c")))
-    assert len(ids) > 10 and ids <= words(COMMANDS, "It Cm")
+    assert len(ids) > 10 and ids <= first_columns(COMMANDS, "FINDINGS")
 
 
 def test_every_key_is_described():
@@ -53,13 +63,12 @@ def test_every_key_is_described():
                   for key in re.findall(r"'(\S)'", keys)}
     names = set(re.findall(r'\{(?:PRESS_\w+|\' \'), "([A-Za-z-]+)', table))
     assert len(characters) > 20 and len(names) > 8
-    assert (characters | names) - {"1"} <= words(COMMANDS, "It Ic")
-    assert "1-7" in words(COMMANDS, "It Ic")
+    assert (characters | names) - {"1"} | {"1-7"} <= first_columns(COMMANDS, "THE BROWSER")
 
 
 @pytest.mark.parametrize("sample", ["ghc/machine-9.0.txt", "snapshot/tiny.heapsnapshot"])
 def test_every_json_key_is_described(sample):
-    assert set(runs(SAMPLES / sample)[0]) <= words(FORMATS, "It")
+    assert set(runs(SAMPLES / sample)[0]) <= first_columns(FORMATS, "JSON")
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", SAMPLES / "README.md",

@@ -27,8 +27,8 @@ static const struct remedy remedies[] = {
      "If the data is needed, call gc.freeze() after loading each large part, so that it is not "
      "examined again. Frozen cycles are never freed."},
     {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_KEEP_MOST,
-     "Call gc.freeze() once long-lived data is loaded, so that it is not examined again. Frozen "
-     "cycles are never freed."},
+     "Call gc.freeze() once long-lived data is loaded, so that it is not examined again; gcplot "
+     "tune can test that. Frozen cycles are never freed."},
     {FINDING_GC_HEAVY, 0,
      "Keep fewer containers alive: hold bulk data in arrays or tuples of plain values, which the "
      "collector skips. It takes code changes."},
@@ -39,8 +39,8 @@ static const struct remedy remedies[] = {
      "They are far apart already. Put gc.disable() and gc.enable() around the work that builds "
      "the data; its cycles stay in memory until then."},
     {FINDING_FUTILE, 0,
-     "Try gc.set_threshold(50_000), or gcplot record --gc-threshold 50000, and check with gcplot "
-     "diff: it costs memory, and does not always win."},
+     "Try gc.set_threshold(50_000). It can cost memory and does not always win, so let gcplot tune "
+     "find the best value and prove it."},
     {FINDING_LONG_PAUSES, TRAIT_WHOLE_HEAP,
      "No threshold shortens a free-threaded build's pauses. If latency matters, keep bulk data in "
      "arrays or another process; that takes code changes."},

@@ -17,20 +17,20 @@ static const struct remedy remedies[] = {
      "Keep +RTS -N at or below the number of idle cores, or collect on one with -qg, which makes "
      "large collections slower."},
     {FINDING_GC_HEAVY, TRAIT_IDLE_THREADS,
-     "Collect on one thread with +RTS -qg, or on a few with -qn4, or lower -N. Collections that "
-     "could share their work then take longer."},
+     "Collect on one thread with +RTS -qg, or a few with -qn4, or lower -N. Work that "
+     "could be shared then takes longer: let gcplot tune decide."},
     {FINDING_GC_HEAVY, TRAIT_GROWING,
      "Live data is copied again and again, so look at its growth first. If it is all needed, "
      "+RTS -F4 copies it less often, for more memory."},
     {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_LARGE_LIVE,
      "Try +RTS -F4, which copies the live data less often. The heap may then reach five times "
-     "the live data instead of three."},
+     "the live data, not three; gcplot tune can weigh that."},
     {FINDING_GC_HEAVY, TRAIT_LARGE_NURSERY,
      "The allocation area is large already. Keep less alive with streaming, strict fields or "
      "unboxed vectors; that takes code changes."},
     {FINDING_GC_HEAVY, 0,
-     "Try +RTS -A32m (link with -rtsopts), so that less is copied. It costs 32 MiB a core and some "
-     "cache misses: judge it by wall time."},
+     "Try +RTS -A32m (link with -rtsopts), so that less is copied. It costs 32 MiB a core and cache "
+     "misses, so let gcplot tune find the size."},
     {FINDING_LONG_PAUSES, TRAIT_LONGEST_IS_SYNC,
      "Most of it was the wait for one thread. View +RTS -l in ThreadScope to see which; the full "
      "eventlog grows quickly."},
@@ -43,8 +43,8 @@ static const struct remedy remedies[] = {
      "Move large, unchanging data into a compact region (GHC.Compact), which is never traced. It "
      "can only be freed as a whole."},
     {FINDING_LONG_PAUSES, 0,
-     "If latency matters, try +RTS --nonmoving-gc (with -threaded), which marks while the program "
-     "runs, for about a fifth more memory and CPU."},
+     "If latency matters, try +RTS --nonmoving-gc (with -threaded), for about a fifth more "
+     "memory and CPU. gcplot tune --goal stop.max can test it."},
     {FINDING_FRAGMENTATION, 0,
      "A few pinned objects can each hold a block. Keep long-lived ByteStrings as ShortByteString, "
      "which can be moved; each conversion is a copy."},

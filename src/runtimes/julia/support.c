@@ -27,8 +27,8 @@ static const struct remedy remedies[] = {
      "Allocate less: Profile.Allocs shows where. In-place operations, @views and reused buffers "
      "help, at some cost in clarity."},
     {FINDING_LONG_PAUSES, 0,
-     "Marking slows with each live object: keep data in arrays of isbits structs, which are "
-     "immutable, or spend cores on it with --gcthreads (1.10+)."},
+     "Marking slows with each live object: keep data in arrays of isbits structs, or spend "
+     "cores on it with --gcthreads (1.10+), which gcplot tune tries."},
     {0},
 };
 
