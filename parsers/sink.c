@@ -191,9 +191,13 @@ bool sink_add(struct sink *sink, const struct collection *collection)
     if (!is_possible(sink, collection))
         return false;
     struct records *records = room_for_rows(sink, 1, collection->generation);
-    if (records)
-        records_add(records, collection);
-    return records != NULL;
+    if (!records)
+        return false;
+    records_add(records, collection);
+    if (!collection->stops.items && collection_has(collection, Q_PAUSE) &&
+        sink_run(sink)->runtime->splits_pauses)
+        stop_table_set(&records->stops, records->count - 1, unknown_stops);
+    return true;
 }
 
 int64_t sink_time(struct sink *sink, const struct line *line)

@@ -24,39 +24,38 @@ static bool eat_kilobytes(struct text *cursor, uint64_t *bytes)
 }
 
 /* Up to 2.2: "3120 objects / 182744 bytes in 64ms". Returns what was expected, or NULL. */
-static const char *read_early_form(struct text *rest, struct collection *collection)
+static const char *read_early_form(struct text *rest, struct collection *collection,
+                                   struct stop stops[STOPS_MAX])
 {
     uint64_t count = 0;
     uint64_t bytes = 0;
-    uint64_t pause_ns = 0;
     if (!art_eat_count(rest, &count) || !eat(rest, " objects / ") || !art_eat_count(rest, &bytes))
         return "what was freed, such as 1185K";
-    if (!eat(rest, " bytes in ") || !art_eat_duration(rest, &pause_ns))
+    if (!eat(rest, " bytes in ") || !art_eat_pauses(rest, '+', collection, stops))
         return "a pause such as \"bytes in 64ms\"";
     collection_set(collection, Q_COLLECTED, count);
     collection_set(collection, Q_FREED, bytes);
-    collection_set(collection, Q_PAUSE, pause_ns);
     return NULL;
 }
 
 /* "1185K, 12% free 12674K/14384K, [external 0K/0K, ]paused 4ms+7ms[, total 62ms]". */
-static const char *read_figures(struct text *rest, struct collection *collection)
+static const char *read_figures(struct text *rest, struct collection *collection,
+                                struct stop stops[STOPS_MAX])
 {
     uint64_t freed = 0;
     uint64_t live = 0;
     uint64_t heap = 0;
     uint64_t time_ns = 0;
     if (!eat_kilobytes(rest, &freed))
-        return read_early_form(rest, collection);
+        return read_early_form(rest, collection, stops);
     if (!eat_through(rest, "% free ") || !eat_kilobytes(rest, &live) || !eat_char(rest, '/') ||
         !eat_kilobytes(rest, &heap))
         return "the heap's use and size, such as \"12% free 12674K/14384K\"";
-    if (!eat_through(rest, " paused ") || !art_eat_pauses(rest, '+', &time_ns))
+    if (!eat_through(rest, " paused ") || !art_eat_pauses(rest, '+', collection, stops))
         return "pauses such as \"paused 4ms+7ms\"";
     collection_set(collection, Q_FREED, freed);
     collection_set(collection, Q_LIVE, live);
     collection_set(collection, Q_HEAP, heap);
-    collection_set(collection, Q_PAUSE, time_ns);
     if (!eat_char(rest, ','))
         return NULL;
     if (!eat(rest, " total ") || !art_eat_duration(rest, &time_ns))
@@ -82,12 +81,16 @@ static enum feed_result read_collection(struct dalvik_log *log, const struct lin
     collection.cause = eat_while(&rest, is_word);
     if (!eat(&rest, " freed "))
         return FEED_IDLE;
-    const char *expected = read_figures(&rest, &collection);
+    struct stop stops[STOPS_MAX];
+    const char *expected = read_figures(&rest, &collection, stops);
     if (!expected && is_cut_short(log, line, &collection))
         expected = "more times after the first pause";
     if (expected)
         return logged_reject(line, expected, rest, out);
     log->has_totals = collection_has(&collection, Q_DURATION);
+    /* A single stop is the whole collection, unless the line gives a longer total. */
+    if (collection.stops.count == 1 && collection.values[Q_DURATION] <= collection.values[Q_PAUSE])
+        stops[0].offset_ns = 0;
     logged_add(&log->logged, &collection, line, out);
     return FEED_IDLE;
 }

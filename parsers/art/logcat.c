@@ -105,24 +105,23 @@ static const char *read_freed(struct text *rest, struct collection *collection)
     return NULL;
 }
 
-static const char *read_outcome(struct text *rest, struct collection *collection)
+static const char *read_outcome(struct text *rest, struct collection *collection,
+                                struct stop stops[STOPS_MAX])
 {
     uint64_t live = 0;
     uint64_t heap = 0;
-    uint64_t pause_ns = 0;
     uint64_t duration_ns = 0;
     eat_char(rest, '-');
     if (eat_while(rest, is_digit).len == 0 || !eat_words(rest, "% free, "))
         return "a share such as \"54% free,\"";
     if (!art_eat_size(rest, &live) || !eat_char(rest, '/') || !art_eat_size(rest, &heap))
         return "the heap's use and size, such as 9836KB/21MB";
-    if (!eat_words(rest, ", paused ") || !art_eat_pauses(rest, ',', &pause_ns))
+    if (!eat_words(rest, ", paused ") || !art_eat_pauses(rest, ',', collection, stops))
         return "pauses such as \"paused 1.2ms,30us\"";
     if (!eat_words(rest, " total ") || !art_eat_duration(rest, &duration_ns))
         return "a time such as \"total 105.113ms\"";
     collection_set(collection, Q_LIVE, live);
     collection_set(collection, Q_HEAP, heap);
-    collection_set(collection, Q_PAUSE, pause_ns);
     collection_set(collection, Q_DURATION, duration_ns);
     return NULL;
 }
@@ -136,14 +135,14 @@ static bool is_from_art(const struct line *line, struct text collector)
 }
 
 /* Every line comes here. Flattened, it has its cursor in registers and its literals in the code. */
-__attribute__((flatten)) static const char *read_figures(struct text *cursor,
-                                                         struct collection *collection)
+__attribute__((flatten)) static const char *
+read_figures(struct text *cursor, struct collection *collection, struct stop stops[STOPS_MAX])
 {
     struct text rest = *cursor;
     eat_blanks(&rest);
     const char *expected = read_freed(&rest, collection);
     if (!expected)
-        expected = read_outcome(&rest, collection);
+        expected = read_outcome(&rest, collection, stops);
     *cursor = rest;
     return expected;
 }
@@ -155,7 +154,8 @@ static enum feed_result read_collection(struct art_log *log, const struct line *
     struct text head = text_between(line->message.ptr, middle);
     struct text rest = text_drop(line->message, head.len + strlen("GC freed"));
     read_names(head, &collection);
-    const char *expected = read_figures(&rest, &collection);
+    struct stop stops[STOPS_MAX];
+    const char *expected = read_figures(&rest, &collection, stops);
     char initial = text_first(collection.cause);
     if (!expected && (collection.collector.len == 0 || initial == to_lower(initial))) {
         sink_damage(out, "expected a cause and a collector before \"GC freed\", found %s",

@@ -24,6 +24,7 @@ const struct runtime art_runtime = {
     .naming = NAMING_YOUNG_FULL,
     .generation_count = 2,
     .runs_are_apps = true,
+    .splits_pauses = true,
     .long_pause_s = 0.016,
     .retention = Q_LIVE,
     .heap = HEAP_RESERVED,

@@ -181,7 +181,10 @@ static void report_generation(const struct timings *timings, int number, bool pa
         double value = generation->values[i];
         if (ran && row->statistic == STAT_MEAN)
             value /= generation->collections;
-        /* The dump has the longest single pause, and a collection may have several. */
+        /* The dump has the longest single stop, which is only a lower bound of a pause. */
+        if (known && i == COLLECTOR_PAUSE_MAX)
+            run_put(run, (struct figure){metric_of(number, Q_STOP, STAT_MAX), value, partial,
+                                         ORIGIN_SUMMARY});
         if (known)
             run_put(run, (struct figure){metric_of(number, row->quantity, row->statistic), value,
                                          partial || i == COLLECTOR_PAUSE_MAX, ORIGIN_SUMMARY});

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "base/number.h"
-#include "model/column.h"
+#include "model/records.h"
 
 enum { GIGABYTE_SHIFT = 30 };
 
@@ -82,18 +82,28 @@ static inline bool art_eat_duration(struct text *cursor, uint64_t *ns)
     return true;
 }
 
-/* The sum of one or more durations with the separator between them. */
-static inline bool art_eat_pauses(struct text *cursor, char separator, uint64_t *ns)
+/*
+ * One or more durations with the separator between them. They become the collection's stops, which
+ * are kept in `room`, and their sum its pause. The log does not say when each began.
+ */
+static inline bool art_eat_pauses(struct text *cursor, char separator,
+                                  struct collection *collection, struct stop room[STOPS_MAX])
 {
     struct text rest = *cursor;
-    *ns = 0;
+    uint64_t sum_ns = 0;
+    size_t count = 0;
     do {
-        uint64_t pause_ns = 0;
+        uint64_t length_ns = 0;
         eat_blanks(&rest);
-        if (!art_eat_duration(&rest, &pause_ns) || pause_ns > VALUE_MAX - *ns)
+        if (!art_eat_duration(&rest, &length_ns) || length_ns > VALUE_MAX - sum_ns)
             return false;
-        *ns += pause_ns;
+        sum_ns += length_ns;
+        if (count < STOPS_MAX)
+            room[count] = (struct stop){TIME_NONE, length_ns};
+        count++;
     } while (eat_char(&rest, separator));
+    collection_set(collection, Q_PAUSE, sum_ns);
+    collection->stops = count <= STOPS_MAX ? (struct stop_list){room, count} : unknown_stops;
     *cursor = rest;
     return true;
 }

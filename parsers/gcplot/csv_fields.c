@@ -62,6 +62,19 @@ void csv_add_collection(struct buf *out, const struct collection *collection, en
     }
 }
 
+void csv_add_stops(struct buf *out, struct stop_list stops)
+{
+    for (size_t i = 0; i < stops.count; i++) {
+        if (i)
+            buf_putc(out, ' ');
+        buf_add_fixed(out, stops.items[i].length_ns, 9);
+        if (stops.items[i].offset_ns != TIME_NONE) {
+            buf_putc(out, '@');
+            buf_add_fixed(out, (uint64_t)stops.items[i].offset_ns, 9);
+        }
+    }
+}
+
 void csv_add_time(struct buf *out, const struct clock *clock, int64_t time_ns)
 {
     if (!clock_tells_time(clock) || time_ns == TIME_NONE)

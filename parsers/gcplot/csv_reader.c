@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "parsers/command_line.h"
+#include "parsers/gcplot/csv_fields.h"
 #include "parsers/gcplot/run_table.h"
 
 #define VERSION_WORD "#gcplot-csv"
@@ -21,14 +22,20 @@ enum role {
     ROLE_TIME,
     ROLE_CAUSE,
     ROLE_COLLECTOR,
+    ROLE_STOPS,
     ROLE_COUNT,
 };
 
 static const char *const role_names[ROLE_COUNT] = {
-    [ROLE_RUN] = "run",         [ROLE_SOURCE] = "source",
-    [ROLE_NUMBER] = "number",   [ROLE_GENERATION] = "generation",
-    [ROLE_ELAPSED] = "elapsed", [ROLE_TIME] = "time",
-    [ROLE_CAUSE] = "cause",     [ROLE_COLLECTOR] = "collector",
+    [ROLE_RUN] = "run",
+    [ROLE_SOURCE] = "source",
+    [ROLE_NUMBER] = "number",
+    [ROLE_GENERATION] = "generation",
+    [ROLE_ELAPSED] = "elapsed",
+    [ROLE_TIME] = "time",
+    [ROLE_CAUSE] = "cause",
+    [ROLE_COLLECTOR] = "collector",
+    [ROLE_STOPS] = CSV_STOPS_COLUMN,
 };
 
 struct state {
@@ -93,6 +100,63 @@ static bool read_quantity(struct state *state, enum quantity quantity,
     }
     collection_set(collection, quantity, raw);
     return true;
+}
+
+static bool eat_seconds(struct text *cursor, uint64_t *ns)
+{
+    return eat_scaled(cursor, 9, ns) && *ns <= VALUE_MAX;
+}
+
+/* Returns how many stops the field lists, or 0 if it is no such list. */
+static size_t parse_stops(struct state *state, struct text field, struct stop stops[STOPS_MAX])
+{
+    /* A spreadsheet takes a single length for a number, and writes it back in its own way. */
+    if (!text_contains(field, " ") && !text_contains(field, "@")) {
+        stops[0].offset_ns = TIME_NONE;
+        return table_scaled(&state->table.reader, field, CSV_STOPS_COLUMN, 9, &stops[0].length_ns,
+                            &(struct error){""}) &&
+               stops[0].length_ns <= VALUE_MAX;
+    }
+    size_t count = 0;
+    for (; field.len; eat_blanks(&field)) {
+        uint64_t offset_ns = 0;
+        if (count == STOPS_MAX || !eat_seconds(&field, &stops[count].length_ns))
+            return 0;
+        bool is_timed = eat_char(&field, '@');
+        if (is_timed && !eat_seconds(&field, &offset_ns))
+            return 0;
+        stops[count++].offset_ns = is_timed ? (int64_t)offset_ns : TIME_NONE;
+    }
+    return count;
+}
+
+/* The last stop may be a remark, which is not part of the pause. */
+static bool add_up_to_pause(struct stop_list stops, const struct collection *collection)
+{
+    uint64_t left_ns = collection->values[Q_PAUSE];
+    for (size_t i = 0; i + 1 < stops.count; i++) {
+        if (stops.items[i].length_ns > left_ns)
+            return false;
+        left_ns -= stops.items[i].length_ns;
+    }
+    return stops.count && collection_has(collection, Q_PAUSE) &&
+           (left_ns == stops.items[stops.count - 1].length_ns || (left_ns == 0 && stops.count > 1));
+}
+
+/* A list that makes no sense costs only the stops: the rest of the row is kept. */
+static void read_stops(struct state *state, struct collection *collection,
+                       struct stop room[STOPS_MAX])
+{
+    struct text field = field_of(state, ROLE_STOPS);
+    if (field.len == 0 || table_is_blank(field))
+        return;
+    collection->stops = (struct stop_list){room, parse_stops(state, text_trim(field), room)};
+    if (add_up_to_pause(collection->stops, collection))
+        return;
+    collection->stops = unknown_stops;
+    sink_blemish(state->table.out,
+                 "expected stops that add up to the pause, such as \"0.009 0.007\", found %s",
+                 excerpt(field).text);
 }
 
 static struct table_run *run_of_row(struct state *state)
@@ -167,6 +231,8 @@ static void read_row(struct state *state)
     collection.start_ns = start_of_row(state, entry, elapsed_ns);
     collection.cause = run_table_text(field_of(state, ROLE_CAUSE));
     collection.collector = run_table_text(field_of(state, ROLE_COLLECTOR));
+    struct stop stops[STOPS_MAX];
+    read_stops(state, &collection, stops);
     struct text digits = field_of(state, ROLE_NUMBER);
     uint64_t number = 0;
     if (sink_add(entry->sink, &collection) && eat_u64(&digits, &number) && digits.len == 0 &&

@@ -17,7 +17,7 @@ static void add_heading(struct buf *out)
 {
     buf_puts(out, RECORDING_FIRST_WORD ",version=1\nrun,");
     csv_add_collection_names(out);
-    buf_putc(out, '\n');
+    buf_puts(out, "," CSV_STOPS_COLUMN "\n");
 }
 
 bool recording_open(struct recording_writer *writer, const char *path, struct error *err)
@@ -177,6 +177,8 @@ void recording_add_collection(struct recording_writer *writer, struct saved_run 
 {
     buf_printf(&writer->unwritten, "%zu,", run.number);
     csv_add_collection(&writer->unwritten, collection, run.runtime->naming, origin_ns);
+    buf_putc(&writer->unwritten, ',');
+    csv_add_stops(&writer->unwritten, collection->stops);
     end_line(writer);
 }
 

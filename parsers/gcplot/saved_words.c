@@ -13,6 +13,7 @@ static const struct {
     {"incremental", offsetof(struct run, collects_in_increments)},
     {"without_exit", offsetof(struct run, without_exit)},
     {"generations_guessed", offsetof(struct run, generations_guessed)},
+    {"misses_late_stop", offsetof(struct run, misses_late_stop)},
     {"named", offsetof(struct run, label_is_name)},
     {"system", offsetof(struct run, is_system)},
 };

@@ -225,6 +225,20 @@ static void put_in_order(struct events *events, struct run *run)
     }
 }
 
+/* The major collection's own pause begins the cycle, and the remark stops the program again. */
+static void attach_stops(struct records *records, size_t row, const struct cycle *cycle,
+                         int64_t origin_ns)
+{
+    struct stop stops[2] = {{0}};
+    size_t count = 1;
+    column_get(&records->columns[Q_PAUSE], row, &stops[0].length_ns);
+    if (column_get(&records->columns[Q_REMARK], row, &stops[1].length_ns)) {
+        int64_t offset_ns = origin_ns + cycle->remark_begin_ns - records->starts_ns[row];
+        stops[count++].offset_ns = offset_ns >= 0 ? offset_ns : TIME_NONE;
+    }
+    stop_table_set(&records->stops, row, (struct stop_list){stops, count});
+}
+
 /* Each cycle belongs to the last major collection before it. */
 static void attach_cycles(const struct events *events, struct run *run)
 {
@@ -243,6 +257,8 @@ static void attach_cycles(const struct events *events, struct run *run)
                          (uint64_t)(cycle->remark_end_ns - cycle->remark_begin_ns));
         if (major != SIZE_MAX && cycle->end_ns)
             set_if_known(records, Q_DURATION, major, (uint64_t)(cycle->end_ns - cycle->begin_ns));
+        if (major != SIZE_MAX)
+            attach_stops(records, major, cycle, events->origin_ns);
     }
 }
 

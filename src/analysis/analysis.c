@@ -34,6 +34,7 @@ void analysis_free(struct analysis *analysis)
         analysis->peaks[i] = (struct peaks){0};
     }
     summaries_free(&analysis->waits);
+    summaries_free(&analysis->stops.summaries);
     free(analysis->counts);
     analysis->counts = NULL;
 }
@@ -91,6 +92,21 @@ static const struct summary *summarise_waits(struct analysis *analysis)
     return summaries_get(&analysis->waits, GEN_ALL);
 }
 
+static const struct summary *summarise_stops(struct analysis *analysis, int generation,
+                                             enum depth depth)
+{
+    const struct run *run = analysis->run;
+    if (!records_have_several_stops(&run->records) && run->records.stops.places.count == 0)
+        return analysis_summary(analysis, Q_PAUSE, generation, depth);
+    const struct summaries *cached = &analysis->stops.summaries;
+    if (cached->depth < depth && !analysis->interrupted) {
+        analysis->interrupted =
+            !stop_summaries_compute(&analysis->stops, &run->records, run->generation_count,
+                                    analysis->rows, depth, analysis->interrupt);
+    }
+    return cached->depth >= depth ? summaries_get(cached, generation) : NULL;
+}
+
 const struct summary *analysis_summary(struct analysis *analysis, enum quantity quantity,
                                        int generation, enum depth depth)
 {
@@ -98,6 +114,8 @@ const struct summary *analysis_summary(struct analysis *analysis, enum quantity 
     const struct summary *summary = NULL;
     if (quantity == Q_BLOCKED && generation == GEN_ALL && run->mark_count) {
         summary = summarise_waits(analysis);
+    } else if (quantity == Q_STOP && generation < run->generation_count) {
+        summary = summarise_stops(analysis, generation, depth);
     } else if (quantity_in_records(quantity) && records_have(&run->records, quantity) &&
                generation < run->generation_count) {
         struct summaries *cached = &analysis->summaries[quantity];
@@ -160,6 +178,8 @@ static struct sourced reported(const struct analysis *analysis, struct metric me
 static bool has_gaps(struct analysis *analysis, enum quantity quantity, int generation)
 {
     const struct quantity_info *info = quantity_info(quantity);
+    if (quantity == Q_STOP)
+        return analysis->stops.has_unknown || has_gaps(analysis, Q_PAUSE, generation);
     if (info->derivation != NOT_DERIVED)
         return has_gaps(analysis, info->left, generation) ||
                has_gaps(analysis, info->right, generation);
@@ -209,6 +229,16 @@ static struct value from_records(struct analysis *analysis, struct metric metric
         return (struct value){true, may_lack_rows(analysis, metric.generation),
                               (double)analysis_record_count(analysis, metric.generation)};
     }
+    if (metric.quantity == Q_STOPS) {
+        const struct summary *stops =
+            analysis_summary(analysis, Q_STOP, metric.generation, DEPTH_SUMS);
+        if (!stops)
+            return unknown;
+        return (struct value){true,
+                              may_lack_rows(analysis, metric.generation) ||
+                                  has_gaps(analysis, Q_STOP, metric.generation),
+                              (double)stops->count};
+    }
     enum depth depth = metric.statistic >= STAT_P50 ? DEPTH_RANKS : DEPTH_SUMS;
     const struct summary *summary =
         analysis_summary(analysis, metric.quantity, metric.generation, depth);
@@ -226,7 +256,7 @@ static struct value from_records(struct analysis *analysis, struct metric metric
     bool mostly_zero =
         2 * round(summary->total * 1e9) < (double)summary->count * (double)run->resolution_ns;
     bool rounded_away = run->resolution_ns && metric_unit(metric) == UNIT_SECONDS &&
-                        quantity_is_stored(metric.quantity) &&
+                        (quantity_is_stored(metric.quantity) || metric.quantity == Q_STOP) &&
                         (metric.statistic <= STAT_MEAN ? mostly_zero : number == 0);
     bool guessed = run->generations_guessed && metric.generation != GEN_ALL;
     return (struct value){true,
@@ -336,10 +366,91 @@ static struct sourced total_of_nothing(struct analysis *analysis, struct metric 
     return count;
 }
 
+/* Counters give the remarks of the whole run alone, but only major collections have any. */
+static struct sourced resolve_remark(struct analysis *analysis, int generation,
+                                     enum statistic statistic)
+{
+    struct sourced own = resolve(analysis, metric_of(generation, Q_REMARK, statistic));
+    if (own.value.known || generation == GEN_ALL ||
+        generation != run_major_generation(analysis->run))
+        return own;
+    return resolve(analysis, metric_of(GEN_ALL, Q_REMARK, statistic));
+}
+
+static bool has_remarks(struct analysis *analysis, int generation)
+{
+    return resolve_remark(analysis, generation, STAT_MAX).value.known ||
+           resolve_remark(analysis, generation, STAT_TOTAL).value.number > 0;
+}
+
+/* Whether each of the generation's collections stops the program just once, for its pause. */
+static bool pauses_are_stops(struct analysis *analysis, int generation)
+{
+    const struct run *run = analysis->run;
+    if (run->runtime->splits_pauses || has_remarks(analysis, generation))
+        return false;
+    /* A pool keeps remarks only if all its runs have them, but its stops still include them. */
+    struct value stopped = reported(analysis, metric_of(generation, Q_STOP, STAT_TOTAL)).value;
+    if (stopped.known)
+        return stopped.number ==
+               resolve(analysis, metric_of(generation, Q_PAUSE, STAT_TOTAL)).value.number;
+    return !run->records.stops.has_several ||
+           analysis_value(analysis, metric_collections(generation)).number ==
+               from_records(analysis, metric_of(generation, Q_STOPS, STAT_NONE)).number;
+}
+
+/* The total or the longest of the stops, where each pause and each remark is one of them. */
+static struct sourced pauses_with_remarks(struct analysis *analysis, struct metric metric)
+{
+    struct sourced both =
+        resolve(analysis, metric_of(metric.generation, Q_PAUSE, metric.statistic));
+    struct value remark = resolve_remark(analysis, metric.generation, metric.statistic).value;
+    both.value.known &= remark.known;
+    both.value.partial |= remark.partial;
+    both.value.number = metric.statistic == STAT_MAX ? fmax(both.value.number, remark.number)
+                                                     : both.value.number + remark.number;
+    return both.value.known ? both : (struct sourced){0};
+}
+
+/* For stops and stop.*. Where they follow from the pauses, they take the pauses' best source. */
+static struct sourced resolve_stops(struct analysis *analysis, struct metric metric)
+{
+    const struct run *run = analysis->run;
+    int generation = metric.generation;
+    bool is_count = metric.quantity == Q_STOPS;
+    struct sourced found = reported(analysis, metric);
+    if (found.value.known && metric.statistic == STAT_MAX && run->sampled) {
+        /* A log can go on after the runtime's last report. */
+        struct value seen = from_records(analysis, metric);
+        if (seen.known && seen.number > found.value.number)
+            return (struct sourced){seen, ORIGIN_RECORDS};
+    }
+    if (found.value.known)
+        return found;
+    struct metric of_pauses =
+        metric_of(generation, Q_PAUSE, is_count ? STAT_TOTAL : metric.statistic);
+    if (is_count) {
+        struct sourced count = resolve(analysis, metric_collections(generation));
+        if (count.value.known && resolve(analysis, of_pauses).value.known &&
+            (count.value.number == 0 || pauses_are_stops(analysis, generation)))
+            return count;
+    } else if (pauses_are_stops(analysis, generation) ||
+               (run->runtime->splits_pauses && metric.statistic == STAT_TOTAL)) {
+        return resolve(analysis, of_pauses);
+    } else if (!run->runtime->splits_pauses &&
+               (metric.statistic == STAT_TOTAL || metric.statistic == STAT_MAX)) {
+        found = pauses_with_remarks(analysis, metric);
+    }
+    return found.value.known ? found
+                             : (struct sourced){from_records(analysis, metric), ORIGIN_RECORDS};
+}
+
 static struct sourced resolve(struct analysis *analysis, struct metric metric)
 {
     if (metric.generation >= analysis->run->generation_count)
         return (struct sourced){0};
+    if (metric.quantity == Q_STOP || metric.quantity == Q_STOPS)
+        return resolve_stops(analysis, metric);
     struct sourced found = reported(analysis, metric);
     if (found.value.known && found.value.partial && metric.statistic == STAT_MAX) {
         /* Of two lower bounds, the higher is nearer the truth. */
@@ -370,12 +481,16 @@ struct value analysis_value(struct analysis *analysis, struct metric metric)
 void analysis_list(struct analysis *analysis, struct figures *list)
 {
     enum quantity all[RECORD_QUANTITIES];
-    for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++)
-        all[quantity] = quantity;
-    analysis_prepare(analysis, all, RECORD_QUANTITIES);
+    size_t count = 0;
+    for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++) {
+        if (quantity != Q_LONGEST_STOP)
+            all[count++] = quantity;
+    }
+    analysis_prepare(analysis, all, count);
     /* Asked for first, ranks bring the sums with them and save a pass. */
-    for (enum quantity quantity = 0; quantity_in_records(quantity); quantity++)
-        analysis_summary(analysis, quantity, GEN_ALL, DEPTH_RANKS);
+    for (size_t i = 0; i < count; i++)
+        analysis_summary(analysis, all[i], GEN_ALL, DEPTH_RANKS);
+    analysis_summary(analysis, Q_STOP, GEN_ALL, DEPTH_RANKS);
     struct metric metric = METRIC_BEFORE_FIRST;
     while (metric_next(&metric, analysis->run->generation_count)) {
         struct value value = analysis_value(analysis, metric);

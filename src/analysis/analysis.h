@@ -7,6 +7,7 @@
 #ifndef GCPLOT_ANALYSIS_ANALYSIS_H
 #define GCPLOT_ANALYSIS_ANALYSIS_H
 
+#include "analysis/stop_summary.h"
 #include "analysis/summary.h"
 #include "model/run.h"
 
@@ -28,14 +29,14 @@ struct analysis {
     bool whole;       /* not a stretch, so reported totals apply */
     double stretch_s; /* the wall time of a stretch, or NaN */
 
-    /* If set, long passes may be given up. Their figures are then unknown, and `interrupted` set.
-     */
+    /* If set, long passes may be given up, which leaves their figures unknown. */
     const struct interrupt *interrupt;
     bool interrupted;
 
     size_t *counts; /* of rows, by generation */
     struct summaries summaries[RECORD_QUANTITIES];
     struct summaries waits;
+    struct stop_summaries stops;
     struct peaks peaks[RECORD_QUANTITIES]; /* see timeline.h */
 };
 
@@ -70,9 +71,11 @@ bool is_resident_peak(const struct run *run, struct metric metric);
  */
 bool is_partial_by_loss(const struct run *run, struct metric metric);
 
-/* The time for which the program stands still: stall where sync is known, else pause. */
+/* What tells, for each collection, the longest time that the program stood still at once. */
 static inline enum quantity stop_quantity(const struct run *run)
 {
+    if (records_have(&run->records, Q_LONGEST_STOP))
+        return Q_LONGEST_STOP;
     return records_have(&run->records, Q_STALL) ? Q_STALL : Q_PAUSE;
 }
 

@@ -204,6 +204,25 @@ static struct note_range notes_in_stretch(const struct run *run, const struct st
     return notes_between(&run->shared_notes, from_ns, to_ns);
 }
 
+/* Whether a collection before that row stops the program after the row's start, or may do so. */
+static bool has_late_stop(const struct records *records, size_t first_kept)
+{
+    if (!records_have_several_stops(records) || records->timed_count < records->count)
+        return false;
+    for (size_t row = 0; row < first_kept; row++) {
+        struct stop room[2];
+        struct stop_list stops = records_stops(records, row, room);
+        if (stops.count < 2)
+            continue;
+        struct stop last = stops.items[stops.count - 1];
+        if (last.offset_ns == TIME_NONE ||
+            records->starts_ns[row] + last.offset_ns + (int64_t)last.length_ns >
+                records->starts_ns[first_kept])
+            return true;
+    }
+    return false;
+}
+
 static void copy_stretch(struct run *clip, const struct run *run, const struct stretch *stretch)
 {
     const struct records *records = &run->records;
@@ -217,6 +236,7 @@ static void copy_stretch(struct run *clip, const struct run *run, const struct s
         records_add(&clip->records, &collection);
     }
     clip->rows_skipped = run->rows_skipped + first_kept;
+    clip->misses_late_stop |= has_late_stop(records, first_kept);
     clip->shared_notes = notes_in_stretch(run, stretch);
     for (size_t m = 0; m < run->mark_count; m++) {
         const struct mark *mark = &run->marks[m];

@@ -91,8 +91,10 @@ static void merge_identity(struct run *pool, const struct run_list *runs)
     }
 }
 
-/* A pool has failed if any of its runs has. What was measured of one execution is kept only for all
- * its runs. */
+/*
+ * A pool has failed if any of its runs has. An execution's own measurements are kept only if the
+ * pool is exactly that execution's runs.
+ */
 static void merge_executions(struct run *pool, const struct run_list *runs)
 {
     struct execution *pooled = &pool->execution;
@@ -155,8 +157,7 @@ static void append_mark(struct run *pool, struct mark mark, bool timed)
     pool->marks[pool->mark_count - 1].row += mark.row;
 }
 
-/* A note that several runs share goes into the pool once. `taken` holds the addresses of their
- * texts. */
+/* A note that several runs share is pooled once. `taken` has the addresses of those so far. */
 static void append_marks(struct run *pool, const struct run *run, bool timed, struct intern *taken)
 {
     for (size_t m = 0; m < run_mark_count(run); m++) {
@@ -173,7 +174,13 @@ static void append_collections(struct run *pool, const struct run *run, uint32_t
 {
     for (size_t row = 0; row < run->records.count; row++) {
         struct collection collection = records_get(&run->records, row);
+        /* A remark stays a stop even if the pool has no column for it. */
+        struct stop room[2];
+        if (collection_has(&collection, Q_REMARK))
+            collection.stops = records_stops(&run->records, row, room);
         collection.known &= columns;
+        if (!collection_has(&collection, Q_PAUSE))
+            collection.stops = (struct stop_list){0};
         if (!timed)
             collection.start_ns = TIME_NONE;
         if (pool->generation_count == 0)

@@ -70,10 +70,11 @@ static bool is_excused(struct analysis *analysis, struct metric metric)
     return never_collected && analysis_value(analysis, metric).known;
 }
 
-/* How many collections a mean is of; NaN if that is not known, as for a sample beside a dump. */
+/* How many values a mean is of; NaN if that is not known, as for a sample beside a dump. */
 static double weight_of_mean(struct analysis *analysis, struct metric metric, struct value mean)
 {
-    struct value count = analysis_value(analysis, metric_collections(metric.generation));
+    enum quantity counted = metric.quantity == Q_STOP ? Q_STOPS : Q_COLLECTIONS;
+    struct value count = analysis_value(analysis, metric_of(metric.generation, counted, STAT_NONE));
     if (count.known && !count.partial && !mean.partial &&
         !quantity_info(metric.quantity)->occasional)
         return count.number;

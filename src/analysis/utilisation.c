@@ -11,43 +11,94 @@ struct stops {
     size_t count;
 };
 
-bool utilisation_is_known(const struct run *run)
+static bool has_times_of_stops(const struct records *records, size_t row)
 {
-    /* A concurrent collection's pauses lie somewhere within it; a pool is several programs. */
-    return run_has_time_axis(run) && records_have(&run->records, Q_PAUSE) && !run->sampled &&
-           !run->pooled_count && !records_have(&run->records, Q_DURATION) &&
-           !records_have(&run->records, Q_REMARK);
+    struct stop room[2];
+    struct stop_list stops = records_stops(records, row, room);
+    bool is_timed = stops.count > 0 || !stops.items;
+    for (size_t i = 0; i < stops.count; i++)
+        is_timed &= stops.items[i].offset_ns != TIME_NONE;
+    /* A concurrent collection that gives no pause must still have stopped the program. */
+    return is_timed &&
+           (stops.items || !column_get(&records->columns[Q_DURATION], row, &(uint64_t){0}));
 }
 
-static struct span stop_of(const struct run *run, size_t row)
+bool utilisation_is_known(const struct run *run)
 {
-    uint64_t pause_ns = 0;
+    const struct records *records = &run->records;
+    /* A pool is several programs. */
+    if (!run_has_time_axis(run) || !records_have(records, Q_PAUSE) || run->sampled ||
+        run->pooled_count || run->misses_late_stop)
+        return false;
+    /* Later rows are one stop each, which begins with the collection. */
+    size_t end = size_max(records->stops.places.count, size_max(records->columns[Q_DURATION].count,
+                                                                records->columns[Q_REMARK].count));
+    for (size_t row = 0; row < end; row++) {
+        if (!has_times_of_stops(records, row))
+            return false;
+    }
+    return true;
+}
+
+static void add_stops_of(const struct run *run, size_t row, struct span span, struct stops *stops)
+{
+    struct stop room[2];
+    struct stop_list own = records_stops(&run->records, row, room);
     uint64_t sync_ns = 0;
-    column_get(&run->records.columns[Q_PAUSE], row, &pause_ns);
     column_get(&run->records.columns[Q_SYNC], row, &sync_ns);
-    double start = timeline_x(run, row);
-    return (struct span){start - (double)sync_ns / 1e9, start + (double)pause_ns / 1e9};
+    double x = timeline_x(run, row);
+    for (size_t i = 0; i < own.count; i++) {
+        double start = x + (double)own.items[i].offset_ns / 1e9;
+        struct span stop = {start - (i == 0 ? (double)sync_ns / 1e9 : 0),
+                            start + (double)own.items[i].length_ns / 1e9};
+        if (stop.high > span.low && stop.low < span.high)
+            stops->items[stops->count++] = stop;
+    }
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    const struct span *a = left;
+    const struct span *b = right;
+    return (a->low > b->low) - (a->low < b->low);
+}
+
+/* Cuts sorted stops to the span, and so that none overlaps the one before it. */
+static void trim_stops(struct stops *stops, struct span span)
+{
+    size_t kept = 0;
+    double covered = span.low;
+    for (size_t i = 0; i < stops->count; i++) {
+        struct span stop = {fmax(stops->items[i].low, covered),
+                            fmin(stops->items[i].high, span.high)};
+        if (stop.high > stop.low) {
+            stops->items[kept++] = stop;
+            covered = stop.high;
+        }
+    }
+    stops->count = kept;
 }
 
 static bool gather_stops(const struct run *run, struct span span, struct stops *stops,
                          const struct interrupt *interrupt)
 {
-    /* The collections on either side may reach into the span. */
+    /*
+     * The collections on either side may reach into the span. A listed stop can come long after its
+     * collection began, when many others have run, so then every earlier collection is looked at.
+     */
+    const struct stop_table *listed = &run->records.stops;
     struct rows rows = timeline_rows_in(run, span);
-    size_t first = rows.first - (rows.first > 0);
+    size_t first = listed->count ? 0 : rows.first - (rows.first > 0);
     size_t end = size_min(rows.first + rows.count + 1, run->records.count);
-    stops->items = mem_resize(NULL, end - first, sizeof *stops->items);
-    double covered = span.low;
+    stops->items = mem_resize(NULL, end - first + listed->count, sizeof *stops->items);
     for (size_t row = first; row < end; row++) {
         if (interrupted_at(interrupt, row))
             return false;
-        struct span stop = stop_of(run, row);
-        stop = (struct span){fmax(stop.low, covered), fmin(stop.high, span.high)};
-        if (stop.high > stop.low) {
-            stops->items[stops->count++] = stop;
-            covered = stop.high;
-        }
+        add_stops_of(run, row, span, stops);
     }
+    if (listed->count)
+        qsort(stops->items, stops->count, sizeof *stops->items, earliest_first);
+    trim_stops(stops, span);
     return true;
 }
 

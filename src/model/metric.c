@@ -16,7 +16,8 @@ bool metric_is_valid(struct metric metric)
 {
     if (!quantity_has_statistics(metric.quantity)) {
         return metric.statistic == STAT_NONE &&
-               (metric.generation == GEN_ALL || metric.quantity == Q_COLLECTIONS);
+               (metric.generation == GEN_ALL || metric.quantity == Q_COLLECTIONS ||
+                metric.quantity == Q_STOPS);
     }
     if (metric.quantity == Q_BLOCKED && metric.generation != GEN_ALL)
         return false;
@@ -25,6 +26,12 @@ bool metric_is_valid(struct metric metric)
     if (metric.statistic == STAT_TOTAL)
         return quantity_info(metric.quantity)->kind == QUANTITY_AMOUNT;
     return metric.statistic != STAT_NONE;
+}
+
+/* Whether reports list it, and users can ask for it. */
+static bool is_named(struct metric metric)
+{
+    return metric_is_valid(metric) && metric.quantity != Q_LONGEST_STOP;
 }
 
 bool metric_adds_up(struct metric metric)
@@ -62,7 +69,7 @@ static bool step(struct metric *metric, int generation_count)
 bool metric_next(struct metric *metric, int generation_count)
 {
     while (step(metric, generation_count)) {
-        if (metric_is_valid(*metric))
+        if (is_named(*metric))
             return true;
     }
     return false;
@@ -136,7 +143,7 @@ bool metric_parse(struct text name, struct metric *metric, enum naming *naming)
         return false;
     for (metric->statistic = STAT_TOTAL; metric->statistic < STATISTIC_COUNT; metric->statistic++) {
         if (text_equals(name, statistic_names[metric->statistic]))
-            return metric_is_valid(*metric);
+            return is_named(*metric);
     }
     return false;
 }

@@ -44,13 +44,17 @@ static const struct quantity_info quantities[QUANTITY_COUNT] = {
                        RATIO(UNIT_OBJECTS_PER_SECOND), FROM(Q_EXAMINED, DERIVE_QUOTIENT, Q_PAUSE)},
     [Q_THROUGHPUT] = {"throughput", "bytes freed for the time spent", RATIO(UNIT_BYTES_PER_SECOND),
                       FROM(Q_FREED, DERIVE_QUOTIENT, Q_DURATION)},
+    [Q_LONGEST_STOP] = {"longest_stop", "a collection's longest stop, with any sync before it",
+                        RATIO(UNIT_SECONDS)},
 
     [Q_BLOCKED] = {"blocked", "time that a thread waited for a collection to end",
                    AMOUNT(UNIT_SECONDS), .occasional = true},
+    [Q_STOP] = {"stop", "one unbroken stop of the program", AMOUNT(UNIT_SECONDS)},
     [Q_METADATA] = {"metadata", "the collector's resident memory", LEVEL(UNIT_BYTES)},
     [Q_RSS] = {"rss", "resident size of the process, from the kernel", LEVEL(UNIT_BYTES)},
 
     [Q_COLLECTIONS] = {"collections", "number of collections", AMOUNT(UNIT_COUNT)},
+    [Q_STOPS] = {"stops", "number of times that the program was stopped", AMOUNT(UNIT_COUNT)},
     [Q_WALL] = {"wall", "elapsed time of the run", AMOUNT(UNIT_SECONDS)},
     [Q_CPU] = {"cpu", "CPU time of the process", AMOUNT(UNIT_SECONDS)},
     [Q_GC_SHARE] = {"gc_share", "pause.total / wall", RATIO(UNIT_RATIO)},

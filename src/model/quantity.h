@@ -32,12 +32,16 @@ enum quantity {
     Q_OBJECT_COST,
     Q_OBJECT_RATE,
     Q_THROUGHPUT,
+    /* Worked out for each collection from its stops. It is shown, but no metric has its name. */
+    Q_LONGEST_STOP,
     /* With statistics, but not kept for each collection. */
     Q_BLOCKED,
+    Q_STOP,
     Q_METADATA,
     Q_RSS,
     /* Single figures, without a statistic. */
     Q_COLLECTIONS,
+    Q_STOPS,
     Q_WALL,
     Q_CPU,
     Q_GC_SHARE,

@@ -79,6 +79,8 @@ void records_add(struct records *records, const struct collection *collection)
     }
     set_tag(records, TAG_CAUSE, row, collection->cause);
     set_tag(records, TAG_COLLECTOR, row, collection->collector);
+    if (collection->stops.items)
+        stop_table_set(&records->stops, row, collection->stops);
 }
 
 const char *records_tag(const struct records *records, enum tag tag, size_t row)
@@ -95,6 +97,7 @@ struct collection records_get(const struct records *records, size_t row)
     collection.start_ns = records_start_ns(records, row);
     collection.cause = text_of(records_tag(records, TAG_CAUSE, row));
     collection.collector = text_of(records_tag(records, TAG_COLLECTOR, row));
+    collection.stops = stop_table_get(&records->stops, row);
     for (enum quantity quantity = 0; quantity_is_stored(quantity); quantity++) {
         uint64_t raw = 0;
         if (column_get(&records->columns[quantity], row, &raw))
@@ -112,8 +115,26 @@ int64_t records_end_ns(const struct records *records, size_t row)
     return start_ns == TIME_NONE ? TIME_NONE : start_ns + (int64_t)length_ns;
 }
 
+struct stop_list records_implied_stops(const struct records *records, size_t row,
+                                       struct stop room[2])
+{
+    size_t count = 0;
+    uint64_t length_ns = 0;
+    if (column_get(&records->columns[Q_PAUSE], row, &length_ns)) {
+        /* A collection that went on for longer than its pause may have paused at any point. */
+        uint64_t duration_ns = length_ns;
+        column_get(&records->columns[Q_DURATION], row, &duration_ns);
+        room[count++] = (struct stop){duration_ns == length_ns ? 0 : TIME_NONE, length_ns};
+    }
+    if (column_get(&records->columns[Q_REMARK], row, &length_ns))
+        room[count++] = (struct stop){TIME_NONE, length_ns};
+    return (struct stop_list){count ? room : NULL, count};
+}
+
 bool records_have(const struct records *records, enum quantity quantity)
 {
+    if (quantity == Q_LONGEST_STOP)
+        return records_have_several_stops(records);
     if (quantity_is_stored(quantity))
         return records->columns[quantity].count > 0;
     const struct quantity_info *info = quantity_info(quantity);
@@ -137,12 +158,32 @@ static void derive(enum derivation derivation, double *left, const double *right
     }
 }
 
+/* The wait for threads comes before the first stop, and so lengthens that one. */
+static double longest_stop_ns(const struct records *records, size_t row)
+{
+    struct stop room[2];
+    struct stop_list stops = records_stops(records, row, room);
+    if (stops.count == 0)
+        return NAN;
+    uint64_t longest_ns = 0;
+    column_get(&records->columns[Q_SYNC], row, &longest_ns);
+    longest_ns += stops.items[0].length_ns;
+    for (size_t i = 1; i < stops.count; i++)
+        longest_ns = stops.items[i].length_ns > longest_ns ? stops.items[i].length_ns : longest_ns;
+    return (double)(int64_t)longest_ns;
+}
+
 void records_read(const struct records *records, enum quantity quantity, struct rows rows,
                   double *values)
 {
     assert(rows.count <= RECORDS_BLOCK && quantity_in_records(quantity));
     if (quantity_is_stored(quantity)) {
         column_read(&records->columns[quantity], rows.first, rows.count, values);
+        return;
+    }
+    if (quantity == Q_LONGEST_STOP) {
+        for (size_t i = 0; i < rows.count; i++)
+            values[i] = longest_stop_ns(records, rows.first + i);
         return;
     }
     const struct quantity_info *info = quantity_info(quantity);
@@ -217,5 +258,6 @@ void records_free(struct records *records)
     for (size_t i = 0; i < TAG_COUNT; i++)
         column_free(&records->tags[i]);
     intern_free(&records->tag_names);
+    stop_table_free(&records->stops);
     *records = (struct records){0};
 }

@@ -6,14 +6,16 @@
 #include "base/intern.h"
 #include "model/column.h"
 #include "model/metric.h"
+#include "model/stops.h"
 
 /* One collection on its way in or out. Start from collection_of(). */
 struct collection {
-    int generation;        /* or GEN_UNKNOWN */
-    int64_t start_ns;      /* on the run's clock, or TIME_NONE */
-    struct text cause;     /* may be empty */
-    struct text collector; /* may be empty */
-    uint32_t known;        /* a bit for each quantity that has a value */
+    int generation;         /* or GEN_UNKNOWN */
+    int64_t start_ns;       /* on the run's clock, or TIME_NONE */
+    struct text cause;      /* may be empty */
+    struct text collector;  /* may be empty */
+    struct stop_list stops; /* needed only where the pause and the remark do not tell them */
+    uint32_t known;         /* a bit for each quantity that has a value */
     uint64_t values[STORED_QUANTITIES];
 };
 
@@ -53,6 +55,7 @@ struct records {
     struct column columns[STORED_QUANTITIES];
     struct column tags[TAG_COUNT]; /* numbers in tag_names */
     struct intern tag_names;
+    struct stop_table stops;
 };
 
 /* Rows first to first + count - 1. */
@@ -75,7 +78,7 @@ void records_add_rows(struct records *records, size_t count, const uint8_t *gene
 
 void records_add(struct records *records, const struct collection *collection);
 
-/* Its texts are valid until the records next change. */
+/* Its texts and stops are valid until the records next change. */
 struct collection records_get(const struct records *records, size_t row);
 
 static inline int64_t records_start_ns(const struct records *records, size_t row)
@@ -85,6 +88,24 @@ static inline int64_t records_start_ns(const struct records *records, size_t row
 
 /* Start plus duration, or else plus pause; TIME_NONE without a start. */
 int64_t records_end_ns(const struct records *records, size_t row);
+
+/* The pause and the remark of a row without a list, as stops. They are written to `room`. */
+struct stop_list records_implied_stops(const struct records *records, size_t row,
+                                       struct stop room[2]);
+
+/* The row's stops, whether listed or implied. There is no list if it has no pause or remark. */
+static inline struct stop_list records_stops(const struct records *records, size_t row,
+                                             struct stop room[2])
+{
+    struct stop_list listed = stop_table_get(&records->stops, row);
+    return listed.items ? listed : records_implied_stops(records, row, room);
+}
+
+/* Whether some row has more than one stop. */
+static inline bool records_have_several_stops(const struct records *records)
+{
+    return records->stops.has_several || records->columns[Q_REMARK].count > 0;
+}
 
 /* "" if the row has none. Printable UTF-8. */
 const char *records_tag(const struct records *records, enum tag tag, size_t row);

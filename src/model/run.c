@@ -47,6 +47,7 @@ struct run *run_create_like(const struct run *original)
     run->resolution_ns = original->resolution_ns;
     run->pooled_count = original->pooled_count;
     run->is_stretch = original->is_stretch;
+    run->misses_late_stop = original->misses_late_stop;
     run->is_stored_report = original->is_stored_report;
     for (size_t i = 0; i < original->formats.count; i++)
         run_add_format(run, original->formats.items[i]);

@@ -73,6 +73,7 @@ struct run {
     bool without_exit;  /* no record is of the shutdown: it was left out, or is out of range */
     bool generations_guessed; /* counts are right, but not which generation each value is of */
     bool is_stretch;          /* cut out of a longer run */
+    bool misses_late_stop;    /* a collection from before the stretch stops the program inside it */
     size_t rows_skipped;    /* of that run, before the first here: collections keep their numbers */
     size_t pooled_count;    /* of a merged run: how many it was made from; else 0 */
     uint64_t resolution_ns; /* the step to which records' times were rounded, or 0 */

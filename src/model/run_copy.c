@@ -28,6 +28,10 @@ static struct records copy_records(const struct records *records)
         copy.columns[i] = copy_column(&records->columns[i]);
     for (size_t i = 0; i < TAG_COUNT; i++)
         copy.tags[i] = copy_column(&records->tags[i]);
+    copy.stops.items =
+        copy_or_null(records->stops.items, records->stops.count, sizeof(struct stop));
+    copy.stops.capacity = records->stops.count;
+    copy.stops.places = copy_column(&records->stops.places);
     copy.tag_names = (struct intern){0};
     for (uint32_t i = 0; i < records->tag_names.count; i++)
         intern_add(&copy.tag_names, intern_text(&records->tag_names, i));

@@ -27,6 +27,7 @@ struct runtime {
     int generation_count;    /* how many every run has, even if it never collects some of them */
     int exit_collections;    /* the most major collections that shutting down adds */
     bool runs_are_apps;      /* processes with different labels must never be pooled */
+    bool splits_pauses;      /* a pause may be several stops, so its parsers must list them */
     double long_pause_s;     /* a stop that its users notice */
     enum quantity retention; /* what shows, after a major collection, how much is kept */
     enum heap_reading heap;

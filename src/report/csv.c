@@ -27,7 +27,7 @@ static void add_caveats(struct buf *out, const struct run *run)
     buf_putc(out, ',');
     if (run->execution.status != STATUS_UNKNOWN)
         buf_printf(out, "%d", run->execution.status);
-    buf_putc(out, '\n');
+    buf_putc(out, ',');
 }
 
 static void add_run(struct outlet *outlet, const struct run *run, size_t index)
@@ -49,6 +49,8 @@ static void add_run(struct outlet *outlet, const struct run *run, size_t index)
         buf_putc(out, ',');
         csv_add_collection(out, &collection, run->naming, origin_ns);
         buf_add(out, buf_text(&caveats));
+        csv_add_stops(out, collection.stops);
+        buf_putc(out, '\n');
         outlet_pass_on(outlet);
     }
     buf_free(&identity);
@@ -59,7 +61,7 @@ void csv_write_runs(struct outlet *out, const struct run_list *runs)
 {
     buf_puts(&out->pending, "run,source,execution,runtime,label,pid,number,time,");
     csv_add_collection_names(&out->pending);
-    buf_puts(&out->pending, ",generations,sampled,resolution,flags,status\n");
+    buf_puts(&out->pending, ",generations,sampled,resolution,flags,status," CSV_STOPS_COLUMN "\n");
     for (size_t i = 0; i < runs->count; i++)
         add_run(out, runs->items[i], i);
 }

@@ -35,7 +35,7 @@ static bool is_of_no_collections(struct analysis *analysis, struct metric metric
     /* A heap has a size whether or not it is ever collected. */
     bool of_whole_heap =
         metric.generation == GEN_ALL && quantity_info(metric.quantity)->kind == QUANTITY_LEVEL;
-    if (!quantity_in_records(metric.quantity) || of_whole_heap)
+    if (!(quantity_in_records(metric.quantity) || metric.quantity == Q_STOP) || of_whole_heap)
         return false;
     struct value count = analysis_value(analysis, metric_collections(metric.generation));
     return count.known && !count.partial && count.number == 0;

@@ -13,8 +13,7 @@ static bool stands_out(size_t count, double longest_s, double limit_s)
 
 static void note_longest(struct diagnosis *diagnosis, int generation)
 {
-    /* A run without major collections may be of a collector that calls every collection a young
-     * one. */
+    /* Without any major collection, the collector may be one that calls them all young. */
     bool has_majors = diagnosis_total(diagnosis, diagnosis->oldest, Q_COLLECTIONS) > 0 ||
                       diagnosis->run->collects_in_increments;
     diagnosis_note(diagnosis, TRAIT_LONGEST_IS_MINOR,
@@ -32,8 +31,9 @@ static void report_records(struct diagnosis *diagnosis, enum quantity quantity,
     double longest_s = records_value(&run->records, quantity, row);
     struct label longest = format_value(longest_s, UNIT_SECONDS);
     note_longest(diagnosis, generation);
+    bool is_remark = records_value(&run->records, Q_REMARK, row) == longest_s;
     diagnosis_note(diagnosis, TRAIT_LONGEST_IS_SYNC,
-                   records_value(&run->records, Q_SYNC, row) > longest_s / 2);
+                   !is_remark && records_value(&run->records, Q_SYNC, row) > longest_s / 2);
 
     struct buf *message = diagnosis_report(diagnosis, FINDING_LONG_PAUSES, quantity, row);
     if (excess.count == 1) {
@@ -56,6 +56,21 @@ static void report_records(struct diagnosis *diagnosis, enum quantity quantity,
     buf_putc(message, '.');
 }
 
+/* One collection can have several stops that pass the limit. */
+static size_t count_long_stops(const struct records *records, size_t last_row, double limit_s)
+{
+    size_t count = 0;
+    for (size_t row = 0; row <= last_row; row++) {
+        struct stop room[2];
+        struct stop_list stops = records_stops(records, row, room);
+        uint64_t sync_ns = 0;
+        column_get(&records->columns[Q_SYNC], row, &sync_ns);
+        for (size_t i = 0; i < stops.count; i++)
+            count += (double)(stops.items[i].length_ns + (i == 0 ? sync_ns : 0)) > limit_s * 1e9;
+    }
+    return count;
+}
+
 static bool find_in_records(struct diagnosis *diagnosis)
 {
     const struct run *run = diagnosis->run;
@@ -69,6 +84,8 @@ static bool find_in_records(struct diagnosis *diagnosis)
     if (all->max <= limit_s)
         return false;
     struct excess excess = diagnosis_excess(diagnosis, quantity, GEN_ALL, limit_s);
+    if (quantity == Q_LONGEST_STOP && excess.count)
+        excess.count = count_long_stops(&run->records, excess.last_row, limit_s);
     size_t excused = 0;
     if (diagnosis->exits_hidden)
         excused = run->pooled_count * (size_t)diagnosis->run->runtime->exit_collections;
@@ -91,13 +108,15 @@ static bool find_in_totals(struct diagnosis *diagnosis)
 {
     const struct run *run = diagnosis->run;
     double limit_s = diagnosis->run->runtime->long_pause_s;
-    double longest_s = diagnosis_figure(diagnosis, metric_of(GEN_ALL, Q_PAUSE, STAT_MAX));
+    double longest_s = diagnosis_figure(diagnosis, metric_max(Q_STOP));
     int generation = diagnosis->oldest;
     while (generation != GEN_ALL &&
-           diagnosis_figure(diagnosis, metric_of(generation, Q_PAUSE, STAT_MAX)) != longest_s)
+           diagnosis_figure(diagnosis, metric_of(generation, Q_STOP, STAT_MAX)) != longest_s)
         generation--;
     double count = diagnosis_total(diagnosis, generation, Q_COLLECTIONS);
-    double mean_s = diagnosis_total(diagnosis, generation, Q_PAUSE) / count;
+    /* The mean of pauses that are each several stops says nothing about a single stop. */
+    double mean_s =
+        run->runtime->splits_pauses ? NAN : diagnosis_total(diagnosis, generation, Q_PAUSE) / count;
     /* A generation's only collection may be the first of all, or the one at exit. */
     if (isnan(longest_s) || !(count > fmax((double)run->pooled_count, 1)))
         return false;

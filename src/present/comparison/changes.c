@@ -23,6 +23,7 @@ static const struct {
     {ASPECT_WALL, {"wall time", {GEN_ALL, Q_WALL, STAT_NONE}}},
     {ASPECT_CPU, {"CPU time", {GEN_ALL, Q_CPU, STAT_NONE}}},
     {ASPECT_LONGEST, {"longest stop", {GEN_ALL, Q_STALL, STAT_MAX}}},
+    {ASPECT_LONGEST, {"longest pause", {GEN_ALL, Q_STOP, STAT_MAX}}},
     {ASPECT_LONGEST, {"longest pause", {GEN_ALL, Q_PAUSE, STAT_MAX}}},
 };
 

@@ -17,6 +17,7 @@ static const struct metric leading_metrics[] = {
     {GEN_ALL, Q_GC_SHARE, STAT_NONE},
     {GEN_ALL, Q_COLLECTIONS, STAT_NONE},
     {GEN_ALL, Q_PAUSE, STAT_MAX},
+    {GEN_ALL, Q_STOP, STAT_MAX},
     {GEN_ALL, Q_PAUSE, STAT_P99},
     {GEN_ALL, Q_PAUSE, STAT_P50},
     {GEN_ALL, Q_STALL, STAT_MAX},
@@ -92,6 +93,11 @@ static void add_if_telling(struct table *table, const struct comparison *compari
     const struct difference *rss = comparison_find(comparison, metric_max(Q_RSS));
     if (metric.quantity == Q_HEAP && rss &&
         is_resident_peak(comparison->base->runs.items[0], metric))
+        return;
+    /* Likewise where the longest pause is the longest stop. */
+    const struct difference *pause = comparison_find(comparison, metric_max(Q_PAUSE));
+    if (metric.quantity == Q_STOP && pause && pause->base == difference->base &&
+        pause->new == difference->new)
         return;
     bool is_nothing = difference->base == 0 && difference->new == 0;
     if (!is_nothing || metric_same(metric, metric_total(Q_PAUSE)))

@@ -9,8 +9,8 @@ enum { LONGEST_PAUSES = 5 };
 
 struct record_columns record_columns_of(const struct run *run)
 {
-    static const enum quantity leading[] = {Q_STALL,  Q_PAUSE, Q_SYNC, Q_DURATION,
-                                            Q_REMARK, Q_FREED, Q_LIVE};
+    static const enum quantity leading[] = {Q_LONGEST_STOP, Q_STALL,  Q_PAUSE, Q_SYNC,
+                                            Q_DURATION,     Q_REMARK, Q_FREED, Q_LIVE};
     const struct records *records = &run->records;
     struct record_columns columns = {.items = {{FIELD_NUMBER, 0}}, .count = 1};
     bool listed[RECORD_QUANTITIES] = {false};
@@ -57,6 +57,7 @@ static int record_column_rank(struct record_column column)
     switch (column.which) {
     case Q_PAUSE:
     case Q_STALL:
+    case Q_LONGEST_STOP:
         return RANK_ESSENTIAL;
     case Q_UNCOLLECTABLE:
     case Q_FREED_LARGE:
@@ -108,14 +109,12 @@ void records_table_add(struct table *table, const struct record_columns *columns
     }
 }
 
-static void drop_if_all_zero(struct record_columns *columns, struct analysis *analysis,
-                             enum quantity quantity)
+static void drop_column(struct record_columns *columns, enum quantity quantity)
 {
     size_t kept = 0;
     for (size_t i = 0; i < columns->count; i++) {
         struct record_column column = columns->items[i];
-        if (column.field != FIELD_VALUE || column.which != (int)quantity ||
-            analysis_value(analysis, metric_total(quantity)).number > 0)
+        if (column.field != FIELD_VALUE || column.which != (int)quantity)
             columns->items[kept++] = column;
     }
     columns->count = kept;
@@ -126,11 +125,16 @@ void present_longest_pauses(struct page *page, struct analysis *analysis)
     const struct run *run = analysis->run;
     enum quantity quantity = stop_quantity(run);
     const char *title = run->records.count == 1 ? "The collection"
-                        : quantity == Q_STALL   ? "Longest stalls (pause + sync)"
-                        : run->sampled          ? "Longest logged pauses"
-                                                : "Longest pauses";
+                        : quantity == Q_LONGEST_STOP
+                            ? (run->sampled ? "Longest logged stops" : "Longest stops")
+                        : quantity == Q_STALL ? "Longest stalls (pause + sync)"
+                        : run->sampled        ? "Longest logged pauses"
+                                              : "Longest pauses";
     struct record_columns columns = record_columns_of(run);
-    drop_if_all_zero(&columns, analysis, Q_UNCOLLECTABLE);
+    if (analysis_value(analysis, metric_total(Q_UNCOLLECTABLE)).number == 0)
+        drop_column(&columns, Q_UNCOLLECTABLE);
+    if (quantity == Q_LONGEST_STOP)
+        drop_column(&columns, Q_STALL);
     struct table *table = records_table(title, &columns);
     struct buf at_exit = {0};
     size_t row = NO_ROW;

@@ -23,6 +23,7 @@ static const struct metric_column {
     {"p90", Q_PAUSE, STAT_P90, RANK_LUXURY},
     {"p99", Q_PAUSE, STAT_P99, RANK_USEFUL},
     {"max", Q_PAUSE, STAT_MAX, RANK_ESSENTIAL},
+    {"max stop", Q_STOP, STAT_MAX, RANK_ESSENTIAL},
     {"sync", Q_SYNC, STAT_TOTAL, RANK_EXTRA},
     {"remark", Q_REMARK, STAT_TOTAL, RANK_EXTRA},
     {"duration", Q_DURATION, STAT_TOTAL, RANK_EXTRA},
@@ -53,6 +54,18 @@ static struct label share_of_pauses(struct analysis *analysis, int generation)
                         whole_percent(part.number / all.number).text);
 }
 
+/* Where every pause is one stop, a column for the longest stop would repeat the longest pause. */
+static bool longest_stop_differs(struct analysis *analysis)
+{
+    for (int generation = GEN_ALL; generation < analysis->run->generation_count; generation++) {
+        struct value stop = analysis_value(analysis, metric_of(generation, Q_STOP, STAT_MAX));
+        struct value pause = analysis_value(analysis, metric_of(generation, Q_PAUSE, STAT_MAX));
+        if (stop.known && stop.number != pause.number)
+            return true;
+    }
+    return false;
+}
+
 static void add_generation_row(struct table *table, struct analysis *analysis, int generation)
 {
     unsigned style = generation == GEN_ALL ? STYLE_BOLD : INK_PLAIN;
@@ -68,6 +81,8 @@ static void add_generation_row(struct table *table, struct analysis *analysis, i
             text = share_of_pauses(analysis, generation);
         else if (column->quantity == Q_UNCOLLECTABLE &&
                  analysis_value(analysis, metric_total(Q_UNCOLLECTABLE)).number == 0)
+            text = label_printf("%s", "");
+        else if (column->quantity == Q_STOP && !longest_stop_differs(analysis))
             text = label_printf("%s", "");
         table_add_cell(table, text.text, style);
     }

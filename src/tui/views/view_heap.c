@@ -7,7 +7,7 @@
 #include "tui/widgets/scroll.h"
 
 /* A level, and where the user is in it. */
-struct stop {
+struct trail_stop {
     struct heap_level level;
     struct list list;
     char *title;
@@ -18,7 +18,7 @@ struct stop {
 
 struct state {
     struct heap_subject subject;
-    struct stop *trail; /* from the top down */
+    struct trail_stop *trail; /* from the top down */
     size_t depth;
     size_t capacity;
     enum heap_sort sort;
@@ -47,8 +47,8 @@ static void forget_footnote(struct state *state)
 static void push_stop(struct state *state, struct heap_level level, char *title)
 {
     state->trail = mem_grow(state->trail, &state->capacity, state->depth + 1, sizeof *state->trail);
-    struct stop *stop = &state->trail[state->depth++];
-    *stop = (struct stop){.level = level, .search = mem_string(""), .sort = SORT_END};
+    struct trail_stop *stop = &state->trail[state->depth++];
+    *stop = (struct trail_stop){.level = level, .search = mem_string(""), .sort = SORT_END};
     stop->title = title;
     if (level.kind == LEVEL_OBJECT)
         stop->details = heap_object_details(&level);
@@ -56,7 +56,7 @@ static void push_stop(struct state *state, struct heap_level level, char *title)
 
 static void pop_stop(struct state *state)
 {
-    struct stop *stop = &state->trail[--state->depth];
+    struct trail_stop *stop = &state->trail[--state->depth];
     heap_level_free(&stop->level);
     free(stop->title);
     free(stop->search);
@@ -91,7 +91,7 @@ static bool is_stale(const struct state *state, const struct session *session)
     return wanted.before != state->subject.before || wanted.after != state->subject.after;
 }
 
-static void set_search(struct stop *stop, const char *search)
+static void set_search(struct trail_stop *stop, const char *search)
 {
     free(stop->search);
     stop->search = mem_string(search);
@@ -121,11 +121,11 @@ static void start_over(struct state *state, const struct session *session)
 }
 
 /* Returns the innermost open level, after rebuilding or sorting it if it is out of date. */
-static struct stop *current_stop(struct state *state, const struct session *session)
+static struct trail_stop *current_stop(struct state *state, const struct session *session)
 {
     if (is_stale(state, session))
         start_over(state, session);
-    struct stop *stop = &state->trail[state->depth - 1];
+    struct trail_stop *stop = &state->trail[state->depth - 1];
     if (stop->sort != state->sort) {
         stop->sort = state->sort;
         heap_level_arrange(&stop->level, stop->sort, stop->search);
@@ -135,18 +135,18 @@ static struct stop *current_stop(struct state *state, const struct session *sess
     return stop;
 }
 
-static bool is_path(const struct stop *stop)
+static bool is_path(const struct trail_stop *stop)
 {
     return stop->level.kind == LEVEL_OBJECT && stop->level.facet == FACET_PATH;
 }
 
-static size_t row_at(const struct state *state, const struct stop *stop, size_t place)
+static size_t row_at(const struct state *state, const struct trail_stop *stop, size_t place)
 {
     return state->reversed && !is_path(stop) ? stop->list.count - 1 - place : place;
 }
 
 /* Where the trail is too long for the line, its start is left out. */
-static void draw_trail(const struct state *state, const struct stop *stop, struct canvas line)
+static void draw_trail(const struct state *state, const struct trail_stop *stop, struct canvas line)
 {
     static const char *const orders[SORT_END] = {
         [SORT_OWN_FIRST] = "yours first", [SORT_RETAINED] = "by size", [SORT_COUNT] = "by count",
@@ -182,7 +182,7 @@ static void draw_trail(const struct state *state, const struct stop *stop, struc
     canvas_text(line, x, 0, stop->title, STYLE_BOLD);
 }
 
-static const char *why_empty(const struct stop *stop)
+static const char *why_empty(const struct trail_stop *stop)
 {
     const struct heap_level *level = &stop->level;
     if (*stop->search)
@@ -196,7 +196,7 @@ static const char *why_empty(const struct stop *stop)
     return level->facet == FACET_PATH ? "No path leads to it from the root." : "There are none.";
 }
 
-static void draw_footnote(struct state *state, const struct stop *stop, struct canvas line)
+static void draw_footnote(struct state *state, const struct trail_stop *stop, struct canvas line)
 {
     size_t row = row_at(state, stop, stop->list.selected);
     if (!state->footnote || state->footnote_row != row) {
@@ -221,7 +221,7 @@ static void draw(void *opaque, struct session *session, struct canvas canvas)
         view_draw_working(canvas);
         return;
     }
-    struct stop *stop = current_stop(state, session);
+    struct trail_stop *stop = current_stop(state, session);
     state->width = canvas.width;
     draw_trail(state, stop, canvas_part(canvas, 0, 0, canvas.width, 1));
     int y = 1;
@@ -241,7 +241,7 @@ static void draw(void *opaque, struct session *session, struct canvas canvas)
         draw_footnote(state, stop, canvas_below(canvas, canvas.height - 1));
 }
 
-static void open_row(struct state *state, struct session *session, const struct stop *stop)
+static void open_row(struct state *state, struct session *session, const struct trail_stop *stop)
 {
     struct heap_level inner;
     if (stop->list.count == 0)
@@ -253,7 +253,7 @@ static void open_row(struct state *state, struct session *session, const struct 
         fail(&session->message, "A stored report has no objects: open the snapshot itself.");
 }
 
-static void go_back(struct state *state, struct stop *stop, bool clears_search)
+static void go_back(struct state *state, struct trail_stop *stop, bool clears_search)
 {
     if (*stop->search && (clears_search || state->depth == 1))
         set_search(stop, "");
@@ -269,7 +269,7 @@ static void sort_by(struct state *state, enum heap_sort sort, bool reversed)
 }
 
 /* The next sort order. For objects "yours first" is the same as by size, so one is skipped. */
-static enum heap_sort next_sort(const struct state *state, const struct stop *stop)
+static enum heap_sort next_sort(const struct state *state, const struct trail_stop *stop)
 {
     bool skips = state->sort == SORT_OWN_FIRST && stop->level.kind != LEVEL_GROUPS;
     return (state->sort + 1 + skips) % SORT_END;
@@ -278,7 +278,7 @@ static enum heap_sort next_sort(const struct state *state, const struct stop *st
 static enum outcome act(void *opaque, struct session *session, const struct event *event)
 {
     struct state *state = opaque;
-    struct stop *stop = current_stop(state, session);
+    struct trail_stop *stop = current_stop(state, session);
     enum action action = event->action;
     if (action == ACTION_FILTER)
         return OUTCOME_PROMPT;
