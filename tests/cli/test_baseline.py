@@ -29,7 +29,7 @@ def test_keys_may_be_sorted_and_unknown_ones_added():
                      partial=["wall"], label="x", extra={"runs": []})
     read = only_run(stdin=json.dumps({"schema": 1, "runs": [run]}, sort_keys=True))
     assert read["formats"] == ["gcplot-json"]
-    assert read["metrics"] == {"wall": 2, "young.pause.max": 1}
+    assert read["metrics"] == {"wall": 2, "young.pause.max": 1, "young.stop.max": 1}
     assert (read["partial"], read["label"]) == (["wall"], "x")
 
 
@@ -41,7 +41,8 @@ def test_executions_keep_their_processes_and_follow_earlier_files(tmp_path):
 
 def test_no_mean_or_share_is_made_of_figures_that_did_not_give_one():
     figures = {"collections": 10, "pause.total": 1, "wall": 20}
-    assert only_run(stdin=report(stored_run(figures)))["metrics"] == figures
+    assert only_run(stdin=report(stored_run(figures)))["metrics"] == {
+        **figures, "stops": 10, "stop.total": 1}
 
 
 @pytest.mark.parametrize("text, cause", [

@@ -143,17 +143,19 @@ def test_growth_needs_five_major_collections_before_exit():
     assert not grows([10, 20, 30, 40, 50], flags="")
 
 
-def test_a_collapse_at_exit_does_not_hide_growth():
-    sizes = [20, 40, 60, 80, 100, 120, 140, 160, 180, 200, 220, 240, 30, 3, 1]
-    finding = found(stdin=recording("custom", majors(sizes)))["live-growth"]
-    assert "keeps growing: from 20.0 MiB to 240 MiB in 11.0 s" in finding["message"]
-    assert not grows(sizes, flags="without_exit")
+@pytest.mark.parametrize("sample", ["gcplot/table-then-serve.stats.xz", "ghc/trace-plateau.txt.xz"])
+def test_a_table_that_is_loaded_and_then_only_read_is_no_leak(sample):
+    """Every major collection sees more data than the one before, and then they cease."""
+    assert "live-growth" not in found(SAMPLES / sample)
 
 
-def test_growth_that_ended_long_before_the_run_is_a_warm_up():
-    sizes = [10, 20, 30, 40, 50, 60]
-    assert grows(sizes, wall=7)
-    assert not grows(sizes, wall=60)
+def test_a_slow_exit_does_not_hide_a_leak():
+    assert "live-growth" in found(SAMPLES / "gcplot/keep-sessions.stats.xz")
+
+
+def test_a_leak_that_starts_late_is_found():
+    message = found(SAMPLES / "gcplot/late-leak.stats.xz")["live-growth"]["message"]
+    assert "from 133 k to 515 k objects" in message
 
 
 @pytest.mark.parametrize("gain, expected", [(1, True), (0, False)])
@@ -184,13 +186,6 @@ def test_a_climbing_heap_gets_no_all_clear(shape, verdict):
             for row, size in zip(python_rows(pause=0.0001), levels(shape, 500))]
     log = recording("cpython", rows, wall=5)
     assert not found(stdin=log) and verdict in text_report(log)
-
-
-def test_an_app_that_is_starting_is_not_growing():
-    def app(count):
-        rows = [{**row, "generation": "full"} for row in majors(levels(LEAKING["leak"], count))]
-        return found(stdin=recording("art", rows))
-    assert "live-growth" not in app(15) and "live-growth" in app(60)
 
 
 def test_pooled_runs_have_no_trend(tmp_path):
@@ -282,8 +277,9 @@ def loading(scale=1):
 
 
 def test_a_warm_up_sets_off_nothing():
-    log = recording("cpython", loading(), wall=4)
-    assert not found(stdin=log) and "Nothing stands out after the warm-up." in text_report(log)
+    """No collection runs once the table is loaded, so gc.freeze() after loading cannot help."""
+    path = SAMPLES / "gcplot/table-then-serve.stats.xz"
+    assert not found(path) and "Nothing stands out after the warm-up." in gcplot(path).stdout
 
 
 @pytest.mark.parametrize("scale, wall", [(1, 1.5), (30, 120)])
@@ -292,16 +288,10 @@ def test_most_of_a_run_or_a_long_time_is_no_warm_up(scale, wall):
         "gc-heavy", "futile-collections", "long-pauses"}
 
 
-@pytest.mark.parametrize("middles, requested", [(20, True), (450, False)])
-def test_more_majors_than_thresholds_allow_were_asked_for(middles, requested):
-    rows = python_rows(count=740, pause=0.00001, step=0.004)
-    for row in rows[:middles]:
-        row["generation"] = "gen1"
-    for row in rows[-40:]:
-        row.update(generation="gen2", pause=0.04)
-    findings = found(stdin=recording("cpython", rows, 3.5, "without_exit"))
-    assert ("gc.collect()" in findings["gc-heavy"]["remedy"]) == requested
-    assert ("futile-collections" in findings) != requested
+def test_calls_to_collect_are_not_blamed_on_the_thresholds():
+    findings = found(SAMPLES / "gcplot/collect-in-loop.stats.xz")
+    assert list(findings) == ["gc-heavy"] and "gc.collect()" in findings["gc-heavy"]["remedy"]
+    assert "gc.collect()" not in found(SAMPLES / "cpython/leak.csv")["gc-heavy"]["remedy"]
 
 
 def test_the_mark_after_a_full_sweep_is_not_blamed_on_young_collections():
@@ -433,8 +423,7 @@ def test_explicit_collections_must_be_frequent():
 
 def test_churn_must_last():
     assert "churn" in found(stdin=logcat(200, 0.25))
-    assert "churn" in found(stdin=logcat(200, 0.25) + logcat(10, 300, start_s=100))
-    assert not found(stdin=logcat(35, 0.25) + logcat(10, 300, start_s=100))
+    assert not found(stdin=logcat(35, 0.25))
     assert not found(stdin=logcat(200, 5))
 
 

@@ -197,7 +197,8 @@ def test_residency_printed_as_total_memory():
 
 def test_partial_pastes():
     before, after = runs(stdin=lines_with(SUMMARY, "MUT  ", "GC      time") * 2)
-    assert before["metrics"] == after["metrics"] == {"pause.total": 0.357, "gc_cpu.total": 0.266}
+    assert before["metrics"] == after["metrics"] == {
+        "pause.total": 0.357, "stop.total": 0.357, "gc_cpu.total": 0.266}
     assert "collections" not in metrics(stdin=lines_with(SUMMARY, "Gen  0"))
     assert metrics(stdin=lines_with(SUMMARY, "colls"))["collections"] == 147
 

@@ -42,6 +42,7 @@ def test_totals_are_pooled_without_inventing_percentiles():
         stored_run({"collections": 4, "pause.total": 6, "pause.mean": 1.5, "pause.max": 3,
                     "pause.p50": 1, "wall": 15, "gc_share": 0.4, "live.mean": 9})))
     assert pool == {"collections": 5, "pause.total": 10, "pause.mean": 2, "pause.max": 4,
+                    "stops": 5, "stop.total": 10, "stop.mean": 2, "stop.max": 4,
                     "wall": 20, "gc_share": 0.5}
 
 
@@ -65,7 +66,7 @@ def test_a_partial_figure_makes_the_sum_partial():
     pool = only_run("--merge", stdin=report(
         stored_run({"pause.total": 1, "cpu": 2}, partial=["pause.total"]),
         stored_run({"pause.total": 1, "cpu": 2})))
-    assert pool["partial"] == ["pause.total"]
+    assert pool["partial"] == ["pause.total", "stop.total"]
 
 
 def test_runtimes_are_not_mixed():

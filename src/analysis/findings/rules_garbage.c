@@ -108,37 +108,14 @@ static bool is_churn(struct pace pace)
            pace.bytes >= pace.count * MIB;
 }
 
-static struct pace pace_of_rows(struct diagnosis *diagnosis, struct rows rows)
+static struct pace pace_of_records(struct diagnosis *diagnosis)
 {
     const struct run *run = diagnosis->run;
-    struct pace pace = {(double)rows.count, 0, 0, rows.first};
-    pace.length_s = timeline_x(run, rows.first + rows.count - 1) - timeline_x(run, rows.first);
-    if (rows.count == run->records.count) {
-        const struct summary *all =
-            analysis_summary(diagnosis->analysis, Q_FREED, GEN_ALL, DEPTH_SUMS);
-        pace.bytes = all ? all->total : 0;
-        return pace;
-    }
-    for (size_t row = rows.first; row < rows.first + rows.count; row++)
-        pace.bytes += fmax(records_value(&run->records, Q_FREED, row), 0);
-    return pace;
-}
-
-/* The rows of the minute that holds the most collections. */
-static struct rows busiest_minute(struct diagnosis *diagnosis)
-{
-    const int64_t *starts_ns = diagnosis->run->records.starts_ns;
-    struct rows busiest = {0, 1};
-    size_t first = 0;
-    for (struct rows block = {0}; diagnosis_next_block(diagnosis, &block);) {
-        for (size_t row = block.first; row < block.first + block.count; row++) {
-            while (starts_ns[row] - starts_ns[first] > 60 * NS_PER_S)
-                first++;
-            if (row - first >= busiest.count)
-                busiest = (struct rows){first, row - first + 1};
-        }
-    }
-    return busiest;
+    const struct summary *freed =
+        analysis_summary(diagnosis->analysis, Q_FREED, GEN_ALL, DEPTH_SUMS);
+    return (struct pace){(double)run->records.count,
+                         timeline_x(run, run->records.count - 1) - timeline_x(run, 0),
+                         freed ? freed->total : 0, 0};
 }
 
 static struct pace pace_of_totals(struct diagnosis *diagnosis)
@@ -160,13 +137,7 @@ void find_churn(struct diagnosis *diagnosis)
     struct pace pace = pace_of_totals(diagnosis);
     bool in_records = !is_churn(pace) && run_has_time_axis(run) && !run->pooled_count;
     if (in_records)
-        pace = pace_of_rows(diagnosis, records_all(&run->records));
-    if (in_records && !is_churn(pace)) {
-        pace = pace_of_rows(diagnosis, busiest_minute(diagnosis));
-        /* A shorter burst is a start-up, or one screen being loaded. */
-        if (pace.length_s < 30)
-            return;
-    }
+        pace = pace_of_records(diagnosis);
     if (!is_churn(pace))
         return;
     buf_printf(diagnosis_report(diagnosis, FINDING_CHURN, Q_FREED, pace.row),

@@ -31,42 +31,16 @@ static void retain(struct retention *retention, size_t index, double value)
     retention->last = index;
 }
 
-/* Leaves out the last few major collections if the heap collapses in them, as it does at exit. */
-static size_t rows_before_collapse(const struct diagnosis *diagnosis, enum quantity quantity)
-{
-    enum { COLLAPSE_MAX = 4 };
-    const struct run *run = diagnosis->run;
-    size_t end = diagnosis->exit_row;
-    size_t left = COLLAPSE_MAX - size_min(run->records.count - end, COLLAPSE_MAX);
-    if (run->without_exit || run->cut_off)
-        return end;
-    double highest_after = NAN;
-    size_t row_after = end;
-    for (size_t row = end; row-- > 0;) {
-        if (!run_row_is_major(diagnosis->run, row))
-            continue;
-        double value = records_value(&run->records, quantity, row);
-        if (highest_after < value / 2)
-            end = row_after;
-        if (left-- == 0)
-            break;
-        highest_after = fmax(highest_after, value);
-        row_after = row;
-    }
-    return end;
-}
-
 static void read_records(struct diagnosis *diagnosis, struct retention *retention)
 {
     const struct records *records = &diagnosis->run->records;
-    size_t end = rows_before_collapse(diagnosis, retention->quantity);
     double values[RECORDS_BLOCK];
     for (struct rows block = {0}; diagnosis_next_block(diagnosis, &block);) {
         if (diagnosis->oldest != GEN_ALL &&
             !memchr(records->generations + block.first, diagnosis->oldest, block.count))
             continue;
         records_read(records, retention->quantity, block, values);
-        for (size_t i = 0, row = block.first; i < block.count && row < end; i++, row++) {
+        for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
             if (run_row_is_major(diagnosis->run, row) && !isnan(values[i]))
                 retain(retention, row, values[i]);
         }
@@ -254,7 +228,7 @@ static bool is_heap_rising(struct diagnosis *diagnosis)
 
 void find_live_growth(struct diagnosis *diagnosis)
 {
-    enum { LEAST_OBJECTS = 25000, APP_START_S = 30 };
+    enum { LEAST_OBJECTS = 25000 };
     const struct run *run = diagnosis->run;
     if (run->pooled_count > 1 || run->generations_guessed)
         return;
@@ -280,10 +254,7 @@ void find_live_growth(struct diagnosis *diagnosis)
         run, &retention, (struct rise_terms){in_objects ? LEAST_OBJECTS : LEAST_BYTES, heap_full});
     if (!from)
         return;
-    double length = to->x - from->x;
-    bool is_starting =
-        diagnosis->run->runtime->runs_are_apps && retention.timed && length < APP_START_S;
-    if (heap_full || (!is_starting && lasts_to_the_end(diagnosis, &retention, from))) {
+    if (heap_full || lasts_to_the_end(diagnosis, &retention, from)) {
         diagnosis->traits |= TRAIT_GROWING;
         report_growth(diagnosis, &retention, from, to);
     }
