@@ -41,8 +41,7 @@ struct run_table {
 struct attributes {
     struct text (*get)(const void *context, const char *name);
     const void *context;
-    bool is_row; /* which may have been through a spreadsheet or pandas, and have "nan" for nothing
-                  */
+    bool is_row; /* a spreadsheet or pandas may have put "nan" in its empty fields */
 };
 
 /* What follows is another file's content, whose numbers name other runs. */

@@ -42,8 +42,7 @@ static bool ended_well(int fd, off_t size)
             status == STATUS_SIGNALLED + SIGTERM);
 }
 
-/* A failed attempt never takes the place of FILE.old, which may be the last recording that was
- * good. */
+/* A failed attempt never replaces FILE.old, which may be the last good recording. */
 static bool choose_earlier_path(struct save_file *file, off_t size, struct error *err)
 {
     file->earlier_path = string_printf("%s.old", file->real_path);

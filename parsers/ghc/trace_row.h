@@ -34,8 +34,7 @@ struct trace_row {
  */
 const char *trace_row_scan(const char *at, struct trace_row *row);
 
-/* Returns the start of the row whose GENERATION_LABEL is at `label`, or NULL. Anything may precede
- * it. */
+/* The start of the row whose GENERATION_LABEL is at `label`, or NULL. Any text may precede it. */
 const char *trace_row_find(struct text message, const char *label, struct trace_row *row);
 
 #endif

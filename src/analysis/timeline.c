@@ -46,8 +46,7 @@ struct span timeline_span(const struct run *run)
              !run->pooled_count)
         span.high = fmax(span.high, wall->value);
     for (size_t i = 0; i < run->mark_count; i++) {
-        /* An OutOfMemoryError comes just after the last collection. A stray line may be days off.
-         */
+        /* A mark just after the last collection extends the axis; one that is days off does not. */
         double x = timeline_mark_x(run, &run->marks[i]);
         if (x > span.high && x < span.high * 1.2 + 1)
             span.high = x;

@@ -90,8 +90,7 @@ static bool samples_follow(const struct part *earlier, const struct part *later,
         return earlier->last_ns == later->first_ns && is_rotated && counters_go_on(before, after);
     if (later->first_ns <= earlier->last_ns) {
         seam->samples = count_repeated_samples(before, after);
-        /* Files that were put together out of order leave a hole in one run, and a second that
-         * fills it. */
+        /* Files joined out of order leave a hole in one run, and a second run that fills it. */
         if (strcmp(earlier->last->source, later->run->source) == 0 &&
             samples_fit_inside(before, after))
             seam->samples = after->count;
@@ -138,8 +137,7 @@ static bool follows(const struct part *earlier, const struct part *later, struct
                             : samples_follow(earlier, later, seam);
 }
 
-/* What was said of the missing end of the one, or the missing start of the other, no longer holds.
- */
+/* Warnings of the earlier part's missing end, or the later part's missing start, are dropped. */
 static void join_warnings(struct run *joined, const struct run *later)
 {
     struct strings own = joined->warnings;

@@ -4,8 +4,7 @@
 
 #include <stdbool.h>
 
-/* Whether the paths are of one log, such as app.log.2.gz and app.log, and `older` names the older
- * part. */
+/* Whether both are parts of one log, such as app.log.2.gz and app.log, and `older` is older. */
 bool is_rotated_from(const char *older, const char *newer);
 
 #endif

@@ -108,7 +108,10 @@ bool present_utilisation(struct page *page, const struct run *run, struct span s
             fmin(length_s, pow(10, shortest_power + (double)(count + 1) / WINDOWS_PER_DECADE));
     if (!utilisation_curve(run, span, windows_s, count, shares, interrupt))
         return false;
-    /* Windows far shorter than the longest pause all score 0; one decade of that is enough. */
+    /*
+     * Any window shorter than the longest stop scores 0. Skip all but the last power of ten of
+     * those, so that the chart is not mostly a flat line.
+     */
     size_t first = 0;
     while (first + 2 * (size_t)WINDOWS_PER_DECADE < count &&
            shares[first + 2 * (size_t)WINDOWS_PER_DECADE - 1] < 1e-6) {
@@ -130,7 +133,7 @@ bool present_utilisation(struct page *page, const struct run *run, struct span s
     return true;
 }
 
-/* "67 to 133 MiB/s": the unit stands once where both ends share it. */
+/* Names a bucket, such as "67 to 133 MiB/s". A unit that both ends share is written once. */
 static struct label bucket_name(const struct histogram *histogram, size_t bucket)
 {
     enum unit unit = quantity_info(histogram->quantity)->unit;

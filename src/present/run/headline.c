@@ -43,7 +43,10 @@ static void add_subject(struct buf *text, const struct run *run, struct value co
                    format_plural(count.number, "collection").text);
 }
 
-/* The share is left out where it would be one of a sample: that would read as the truth. */
+/*
+ * Adds the run's length, and the share of it that was paused. A sample gets no share, because a
+ * reader would take it for the share of the whole run.
+ */
 static void add_wall(struct buf *text, struct analysis *analysis, enum quantity share_quantity)
 {
     struct value wall = analysis_value(analysis, metric_plain(Q_WALL));
@@ -192,7 +195,7 @@ static void add_fact(struct buf *text, struct analysis *analysis, const struct f
     if (!value.known || repeats_rss || (value.number == 0 && fact->quantity != Q_ALLOCATED))
         return;
     buf_separate(text, ", ");
-    /* Between two collections the heap may have been far larger. */
+    /* Records give the heap only after each collection, so their largest is not its peak. */
     if (is_heap && !run->sampled && !run->is_stored_report && !figures_find(&run->totals, metric))
         buf_printf(text, "heap up to %s after collections",
                    format_value(value.number, UNIT_BYTES).text);

@@ -8,7 +8,7 @@
 /* "stats.txt · CPython · python app.py · pid 12", for the caller to free. */
 char *run_title(const struct run *run);
 
-/* Says first of all that the command failed, if it did in any of the runs. */
+/* Adds a line that says that the command failed, if it did in any of the runs. */
 void present_failures(struct page *page, const struct run_list *runs);
 void present_failure(struct page *page, const struct run *run);
 
@@ -17,7 +17,7 @@ void present_headline(struct page *page, struct analysis *analysis);
 /* The findings, or a line that says that there are none. */
 void present_findings(struct page *page, const struct findings *findings);
 
-/* One line of the figures that belong to no generation. */
+/* Adds one line with figures of the whole run, such as bytes allocated and peak memory. */
 void present_facts(struct page *page, struct analysis *analysis);
 
 /* Notes on sampling, rounding and a run that is cut off. */

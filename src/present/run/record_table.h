@@ -1,4 +1,4 @@
-/* Tables of single collections: the columns that a run has, then a row for each. */
+/* Tables with a row for each collection, and a column for each thing that the run records. */
 #ifndef GCPLOT_PRESENT_RUN_RECORD_TABLE_H
 #define GCPLOT_PRESENT_RUN_RECORD_TABLE_H
 
@@ -26,14 +26,14 @@ struct record_columns {
 struct record_columns record_columns_of(const struct run *run);
 const char *record_column_name(struct record_column column);
 
-/* "" where the row lacks it. */
+/* The text of one cell, which is empty if the collection has no such value. */
 struct label record_field(const struct run *run, struct record_column column, size_t row);
 
 struct table *records_table(const char *title, const struct record_columns *columns);
 void records_table_add(struct table *table, const struct record_columns *columns,
                        const struct run *run, size_t row);
 
-/* With a note on those of them that are taken for the shutdown. */
+/* Adds the table of the longest stops, and a note if some of them probably came at exit. */
 void present_longest_pauses(struct page *page, struct analysis *analysis);
 
 #endif

@@ -13,12 +13,12 @@
 #include "present/run/totals.h"
 #include "present/values.h"
 
-/* Below these counts a picture says less than the table of the collections themselves. */
+/* With fewer collections than a chart needs, the table that lists them is more useful. */
 enum { RUNS_LISTED = 30, FEWEST_FOR_TIMELINE = 3, FEWEST_FOR_DISTRIBUTION = 6 };
 
 void present_summary(struct page *page, struct analysis *analysis, const struct findings *findings)
 {
-    /* Asked for first, ranks bring the sums with them and save a pass. */
+    /* The pass that finds percentiles also finds sums, so asking for them first saves a pass. */
     analysis_summary(analysis, Q_PAUSE, GEN_ALL, DEPTH_RANKS);
     present_failure(page, analysis->run);
     present_headline(page, analysis);
@@ -89,7 +89,7 @@ static void present_run(struct page *page, const struct run *run, const struct h
     page_add_table(page, marks_table(run));
 }
 
-/* For runs that are the processes of one recorded command. */
+/* Adds the time and memory of the whole command, if the runs are all of its processes. */
 static void present_whole_command(struct page *page, const struct run_list *runs)
 {
     const struct execution *execution = &runs->items[0]->execution;

@@ -5,19 +5,22 @@
 #include "model/dataset.h"
 #include "present/heap/heap_page.h"
 
-/* One run in full. Of many, a row each, then in full the one that matters most. */
+/*
+ * Shows a single run in full. Several get a table with a row each, followed by the one that was
+ * paused longest in full.
+ */
 void present_runs(struct page *page, const struct run_list *runs, const struct heap_options *heap);
 
-/* The headline and findings of that run again, where its charts have scrolled them away. */
+/* Repeats that run's headline and findings, for when its charts have pushed them off screen. */
 void present_verdict(struct page *page, const struct run_list *runs);
 
 /* The headline, findings and summary table. findings may be NULL. */
 void present_summary(struct page *page, struct analysis *analysis, const struct findings *findings);
 
-/* The pictures of a run without records, and how to get records. */
+/* Adds the charts for a run that has only totals, and a hint on how to log each collection. */
 void present_totals(struct page *page, struct analysis *analysis);
 
-/* Ends the page with what the marks of partial figures mean, if it shows any. */
+/* Adds a line that explains the signs ≥ and ~, if the page has any partial figure. */
 void present_legend(struct page *page);
 
 #endif

@@ -74,10 +74,10 @@ static const struct {
     {"peak heap", {GEN_ALL, Q_HEAP, STAT_MAX}, RANK_LUXURY},
 };
 
-/* The source and the runtime are shown only where they differ; these columns are empty if not. */
+/* These two columns are left empty, header and all, if every run would have the same value. */
 enum { SOURCE_COLUMN = 1, RUNTIME_COLUMN };
 
-/* What a narrow table shows of a text. */
+/* About how much of a cell's text is visible in a narrow table. */
 enum { CELL_BYTES = 28 };
 
 struct table *runs_table(const struct run_list *all)
@@ -120,7 +120,7 @@ static void add_finding_ids(struct table *table, struct analysis *analysis)
     findings_free(&findings);
 }
 
-/* Paths differ at their ends, which is where a long cell is cut. */
+/* A long cell loses its end, which is where paths differ. So leading folders are dropped. */
 static const char *short_source(const char *source)
 {
     while (strlen(source) > CELL_BYTES && strchr(source, '/'))
@@ -128,7 +128,10 @@ static const char *short_source(const char *source)
     return source;
 }
 
-/* Command lines begin alike, so a long one goes without the folders of its paths. */
+/*
+ * A long command line is shortened by dropping the folders of its absolute paths. Otherwise every
+ * row would show the same beginning.
+ */
 static void add_label(struct table *table, const char *label, unsigned style)
 {
     struct buf shown = {0};

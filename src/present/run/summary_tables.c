@@ -43,7 +43,10 @@ static struct label whole_percent(double share)
     return label_printf("%.0f%%", share < 1 ? fmin(share * 100, 99) : 100);
 }
 
-/* Of all pause time. A sample's generations are not comparable with a complete total. */
+/*
+ * A generation's share of all pause time. It is left empty if only one of the two totals is
+ * partial, since they then cover different collections.
+ */
 static struct label share_of_pauses(struct analysis *analysis, int generation)
 {
     struct value part = analysis_value(analysis, metric_of(generation, Q_PAUSE, STAT_TOTAL));
@@ -190,7 +193,7 @@ struct table *marks_table(const struct run *run)
     table_add_column(table, "at", COLUMN_NUMBER, RANK_ESSENTIAL);
     table_add_column(table, "clock", COLUMN_NUMBER, RANK_USEFUL);
     table_add_column(table, "", COLUMN_TEXT, RANK_ESSENTIAL);
-    /* The first few of each kind, so that a flood of one does not hide the others. */
+    /* Only the first few of each kind are listed, so that many of one do not hide the others. */
     size_t listed[MARK_KIND_COUNT] = {0};
     for (size_t m = 0; m < run_mark_count(run); m++) {
         struct mark mark = run_mark(run, m);

@@ -61,7 +61,7 @@ static struct chart *create_on_axis(const struct run *run, const char *subject, 
 
 static void add_marks(struct chart *chart, const struct run *run)
 {
-    /* The gravest come last, so that they show where marks meet. */
+    /* Where marks overlap, the last one drawn shows, so the most serious kinds come last. */
     static const struct {
         enum mark_kind kind;
         char symbol;
@@ -140,7 +140,7 @@ void add_memory_lane(struct chart *chart, struct analysis *analysis, enum quanti
     const struct run *run = analysis->run;
     struct lane lane = {analysis, quantity, GEN_ALL};
     struct label detail = label_printf("%s", quantity_info(quantity)->meaning);
-    /* Only the oldest generation's survivors are the whole heap's. */
+    /* Only a major collection examines the whole heap, so only its survivors measure the heap. */
     if (quantity == Q_SURVIVORS && run->generation_count) {
         lane.generation = run_major_generation(run);
         detail = label_printf("objects kept by %s collections",
@@ -172,7 +172,10 @@ static bool intervals_are_timed(const struct intervals *intervals)
     return intervals->ends_ns[intervals->count - 1] > intervals->ends_ns[0];
 }
 
-/* Amounts become rates where there is a clock, since intervals differ in length. */
+/*
+ * Adds a lane for one counter. Intervals differ in length, so where their times are known, an
+ * amount is divided by the length of its interval.
+ */
 static void add_interval_lane(struct chart *chart, const struct run *run, struct metric metric,
                               const double *xs, bool from_start)
 {
@@ -197,7 +200,7 @@ static void add_interval_lane(struct chart *chart, const struct run *run, struct
         double length_s = xs[i] - (i ? xs[i - 1] : 0);
         series->ys[i] = length_s > 0 ? values[i] / length_s : NAN;
     }
-    /* All that came before the first sample would dwarf the rest. */
+    /* The first sample counts everything since the process began, which would dwarf the rest. */
     if (is_amount && !from_start)
         series->ys[0] = NAN;
 }

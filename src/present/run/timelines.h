@@ -12,22 +12,22 @@ struct timeline_choice {
     uint64_t hidden; /* a bit for each generation */
 };
 
-/* The pauses of the whole run, or failing those whatever its records have. */
+/* Chooses the whole run and its stops, or another quantity if the records have no pauses. */
 struct timeline_choice timeline_default_choice(const struct run *run);
 
 /* A lane for each generation that has the quantity, and the run's marks. */
 struct chart *generation_timeline(struct analysis *analysis, struct timeline_choice choice);
 
-/* The levels that tell how the heap fared, most telling first. Returns how many. */
+/* Lists the measures of memory that the run has, the most useful first. Returns how many. */
 enum { MEMORY_QUANTITIES_MAX = 5 };
 size_t memory_quantities(const struct run *run, enum quantity quantities[MEMORY_QUANTITIES_MAX]);
 
-/* index is its place among them. */
+/* index is the quantity's place in that list, and chooses the lane's colour. */
 void add_memory_lane(struct chart *chart, struct analysis *analysis, enum quantity quantity,
                      size_t index);
 struct chart *memory_timeline(struct analysis *analysis, struct span span);
 
-/* Of the samples of cumulative counters, if there are at least two. */
+/* A chart of the runtime's counters from sample to sample. NULL with fewer than two samples. */
 struct chart *interval_timeline(const struct run *run);
 
 #endif

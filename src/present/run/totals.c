@@ -16,7 +16,10 @@ static void add_part(struct chart *chart, const char *name, double seconds, doub
     chart_add_bar(chart, name, seconds, detail.text, ink);
 }
 
-/* 0 for what is unknown or partial: that time stays within the program's. */
+/*
+ * The metric's value, or 0 if it is unknown or partial. In the chart of where the time went, such
+ * time is then counted as the program's.
+ */
 static double certain(struct analysis *analysis, struct metric metric)
 {
     struct value value = analysis_value(analysis, metric);
@@ -48,7 +51,7 @@ struct chart *time_stack(struct analysis *analysis)
     double wall_s = certain(analysis, metric_plain(Q_WALL));
     double share = certain(analysis, metric_plain(Q_GC_SHARE));
     double startup_s = certain(analysis, metric_plain(Q_STARTUP));
-    /* A bar of one colour is no picture. */
+    /* There is nothing to show if nearly all the time was the program's own. */
     if (wall_s <= 0 || share <= 0 || (share < 0.005 && startup_s <= 0))
         return chart;
     double shutdown_s = certain(analysis, metric_plain(Q_SHUTDOWN));
@@ -69,7 +72,7 @@ static void add_metric_bar(struct chart *chart, struct analysis *analysis, const
                            struct metric metric, unsigned ink)
 {
     struct value value = analysis_value(analysis, metric);
-    /* "At least nothing" says nothing. */
+    /* A lower bound of 0 tells the reader nothing, so it gets no bar. */
     if (value.known && (value.number > 0 || !value.partial))
         chart_add_bar(chart, name, value.number, show_metric(analysis, metric).text, ink);
 }
