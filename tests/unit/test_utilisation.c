@@ -1,5 +1,6 @@
 #include "tests/unit/unit.h"
 
+#include "analysis/clip.h"
 #include "analysis/utilisation.h"
 #include "base/mem.h"
 #include "parsers/runtimes.h"
@@ -28,6 +29,54 @@ TEST(two_pauses_in_a_run_of_a_hundred)
     assert_near(shares[3], 0.8);
     run->sampled = true;
     assert_false(utilisation_is_known(run));
+    run_destroy(run);
+}
+
+/* Stops from 10 to 12 s and from 40 to 50 s, with another collection from 30 to 35 s between. */
+static struct run *concurrent_run(int64_t second_offset_ns)
+{
+    struct run *run = run_create(&ghc_runtime, "");
+    struct stop stops[] = {{0, 2 * NS_PER_S}, {second_offset_ns, 10 * NS_PER_S}};
+    add_pause(run, 10, 2);
+    column_set(&run->records.columns[Q_DURATION], 0, 45 * NS_PER_S);
+    stop_table_set(&run->records.stops, 0, (struct stop_list){stops, 2});
+    add_pause(run, 30, 5);
+    add_pause(run, 90, 1);
+    return run;
+}
+
+TEST(a_late_stop_counts_at_its_own_time)
+{
+    struct run *original = concurrent_run(30 * NS_PER_S);
+    struct run *run = run_copy(original);
+    run_destroy(original);
+    double shares[3];
+    assert_true(utilisation_is_known(run));
+    utilisation_curve(run, (struct span){0, 100}, (double[]){10, 20, 100}, 3, shares, NULL);
+    assert_near(shares[0], 0);
+    assert_near(shares[1], 0.25);
+    assert_near(shares[2], 0.82);
+    utilisation_curve(run, (struct span){45, 65}, (double[]){20}, 1, shares, NULL);
+    assert_near(shares[0], 0.75);
+    run_destroy(run);
+}
+
+TEST(a_stop_without_a_time_leaves_it_unknown)
+{
+    struct run *run = concurrent_run(TIME_NONE);
+    assert_false(utilisation_is_known(run));
+    run_destroy(run);
+}
+
+TEST(a_stretch_that_misses_a_late_stop_leaves_it_unknown)
+{
+    struct run *run = concurrent_run(30 * NS_PER_S);
+    struct run *during = run_clip(run, "2", NULL, &(struct error){""});
+    struct run *after = run_clip(run, "3", NULL, &(struct error){""});
+    assert_false(utilisation_is_known(during));
+    assert_true(utilisation_is_known(after));
+    run_destroy(during);
+    run_destroy(after);
     run_destroy(run);
 }
 
@@ -72,6 +121,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_pauses_in_a_run_of_a_hundred),
+        cmocka_unit_test(a_late_stop_counts_at_its_own_time),
+        cmocka_unit_test(a_stop_without_a_time_leaves_it_unknown),
+        cmocka_unit_test(a_stretch_that_misses_a_late_stop_leaves_it_unknown),
         cmocka_unit_test(it_equals_sliding_a_window_second_by_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
