@@ -37,7 +37,7 @@ def test_the_status_is_null_where_it_is_not_known():
 
 @pytest.mark.parametrize("name, words, lines", [
     ("text", "The command failed", 3), ("markdown", "The command failed", 4),
-    ("json", '"status": 1', 6), ("csv", ",1\n", 2), ("prometheus", "exit_status", 1)])
+    ("json", '"status": 1', 6), ("csv", ",1,\n", 2), ("prometheus", "exit_status", 1)])
 @pytest.mark.parametrize("choice", [[], ["--run", 1]])
 def test_a_failure_is_in_the_first_lines(name, words, lines, choice):
     output = gcplot("--format", name, *choice, "-", stdin=FAILED).stdout

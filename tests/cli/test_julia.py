@@ -85,7 +85,8 @@ def test_log_and_timings_are_never_added():
 def test_timing(parts, allocated, gc_share, compile_share):
     assert metrics(stdin=f"  2.500000 seconds{parts}\n") == approx({
         "wall": 2.5, "allocated.total": allocated, "gc_share": gc_share,
-        "pause.total": 2.5 * gc_share, "compile_share": compile_share})
+        "pause.total": 2.5 * gc_share, "stop.total": 2.5 * gc_share,
+        "compile_share": compile_share})
 
 
 TIMING = "0.500000 seconds (1 allocation: 16 bytes)\n"

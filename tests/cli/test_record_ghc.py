@@ -39,6 +39,15 @@ def test_the_eventlog_adds_sync_and_fragmentation(tmp_path, build):
     assert sorted(os.listdir(tmp_path)) == ["gcplot.stats", "report.json"]
 
 
+def test_the_nonmoving_collectors_remarks_are_saved_with_their_times(tmp_path, build):
+    record(tmp_path, build("-eventlog", "-threaded", "-with-rtsopts=-xn"), 3, 0)
+    rows = saved_rows(tmp_path)
+    remarked = [row for row in rows if row["remark"]]
+    assert remarked and all(
+        row["stop_list"].startswith(f"{row['pause']}@0 {row['remark']}@") for row in remarked)
+    assert saved_runs(tmp_path)[0]["metrics"]["stops"] == len(rows) + len(remarked)
+
+
 def test_a_kill_that_loses_the_eventlog_keeps_the_rows(tmp_path, build):
     with recording(tmp_path, build("-eventlog", "-threaded"), 0, 0) as process:
         process.stdout.read(1)

@@ -86,6 +86,9 @@ static bool holds_row(const struct run *run, size_t row, const struct records *p
         /* What Julia means by MB shows only in the lines that follow. */
         if (run->runtime == &julia_runtime && quantity == Q_FREED)
             continue;
+        /* A remark comes long after its collection, and may be the longer of its two stops. */
+        if (quantity == Q_LONGEST_STOP && records_have(&run->records, Q_REMARK))
+            continue;
         double value = records_value(part, quantity, part->count - 1);
         if (!isnan(value) && value != records_value(&run->records, quantity, row))
             return false;

@@ -57,13 +57,13 @@ static struct label share_of_pauses(struct analysis *analysis, int generation)
                         whole_percent(part.number / all.number).text);
 }
 
-/* Where every pause is one stop, a column for the longest stop would repeat the longest pause. */
+/* The longest stop gets a column only where the longest pause would give a wrong idea of it. */
 static bool longest_stop_differs(struct analysis *analysis)
 {
     for (int generation = GEN_ALL; generation < analysis->run->generation_count; generation++) {
         struct value stop = analysis_value(analysis, metric_of(generation, Q_STOP, STAT_MAX));
         struct value pause = analysis_value(analysis, metric_of(generation, Q_PAUSE, STAT_MAX));
-        if (stop.known && stop.number != pause.number)
+        if (stop.known && fabs(stop.number - pause.number) > 0.1 * pause.number)
             return true;
     }
     return false;
