@@ -42,6 +42,14 @@ static void read_label(struct draft *draft)
         run_set_label(draft->run, label);
 }
 
+static void read_setting(struct draft *draft)
+{
+    struct text setting;
+    execution_free(&draft->run->execution);
+    if (json_string(draft->json, &setting))
+        draft->run->execution.setting = utf8_printable(setting);
+}
+
 static void read_label_is_name(struct draft *draft)
 {
     json_bool(draft->json, &draft->run->label_is_name);
@@ -217,6 +225,7 @@ static const struct {
     {"pid", read_pid},
     {"execution", read_execution},
     {"status", read_status},
+    {"setting", read_setting},
     {"started", read_started},
     {"command", read_command},
     {"has_loss", read_has_loss},

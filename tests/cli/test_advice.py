@@ -93,3 +93,20 @@ def test_times_of_sides_that_were_not_run_in_turns(tmp_path, starts, factor, ver
     assert found["metrics"]["pause.mean"]["verdict"] == verdict
     assert found["metrics"]["collections"]["verdict"] == "higher"
     assert found["in_turns"] == (starts(0) == 1) == ("diff --commands" not in prose("diff", *paths))
+
+
+def server(start_up_objects, growth):
+    """A minute in which a gen2 pause of 150 ms comes every five seconds."""
+    rows = [f"2,0.15,{start_up_objects + growth * turn},10,{1_700_000_000 + 5 * turn}\n"
+            for turn in range(13)]
+    return "generation_number,collection_time,total_objects,collected_cycles,timestamp\n" + "".join(
+        rows[turn // 12] if turn % 12 == 0 else
+        f"1,0.001,700,690,{1_700_000_000 + 5 * turn / 12}\n" for turn in range(156))
+
+
+@pytest.mark.parametrize("start_up_objects, growth, is_offered", [
+    (2_000_000, 1000, True), (20_000, 300_000, False)])
+def test_freezing_is_offered_for_what_has_been_there_since_start_up(start_up_objects, growth,
+                                                                    is_offered):
+    remedy = remedies(stdin=server(start_up_objects, growth))["long-pauses"]
+    assert ("gc.freeze()" in remedy and "gcplot tune" in remedy) == is_offered

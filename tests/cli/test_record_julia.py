@@ -1,6 +1,9 @@
 """gcplot record with the real Julia on PATH."""
+import json
+
 import pytest
 
+from harness import ROOT, gcplot
 from recording import record, saved_rows, saved_runs
 
 pytestmark = pytest.mark.slow
@@ -45,3 +48,19 @@ def test_a_peak_between_collections_is_seen_and_another_julia_is_a_loss(tmp_path
     main, other = saved_runs(tmp_path)
     assert main["metrics"]["rss.max"] > 900 << 20 and main["metrics"]["cpu"] > 0
     assert main["label"] == "julia -e" and other["has_loss"]
+
+
+def test_a_setting_reaches_julia_also_through_the_shell(tmp_path):
+    code = "print(Base.JLOptions().heap_size_hint)"
+    done = record(tmp_path, "julia", "-e", code, options=["--with", "--heap-size-hint=700M"])
+    assert done.stdout == str(700 << 20)
+    line = f"julia -e '{code}; GC.gc()' >out"
+    gcplot("diff", "--commands", line, line, "--repeat", 1, cwd=tmp_path)
+    assert (tmp_path / "out").read_text() == "0"
+
+
+def test_tune_tries_hints_to_lower_memory(tmp_path):
+    done = gcplot("tune", "--goal", "rss.max", "--time", "20s", "--format", "json", "--", "julia",
+                  ROOT / "tests/bench/programs/buffers.jl", 6000)
+    _, *tried = json.loads(done.stdout)["tuning"]["candidates"]
+    assert tried and all(each["setting"].startswith("--heap-size-hint=") for each in tried)

@@ -1,6 +1,6 @@
 """gcplot record --with, and commands that are refused before they run."""
 import pytest
-from harness import GCPLOT, gcplot
+from harness import GCPLOT, gcplot, runs
 from recording import VERSION, python, record, saved_runs
 
 can_freeze = pytest.mark.skipif(VERSION < [3, 7], reason="gc.freeze came with 3.7")
@@ -11,6 +11,7 @@ def test_python_gets_its_thresholds_and_the_run_knows_them(tmp_path):
                   options=["--with", "threshold=12345"])
     assert done.stdout == "12345\n"
     assert saved_runs(tmp_path)[0]["setting"] == "threshold=12345"
+    assert runs(tmp_path / "report.json")[0]["setting"] == "threshold=12345"
 
 
 @can_freeze

@@ -44,8 +44,9 @@ enum trait {
     TRAIT_HEAP_RISING = 1 << 14,      /* though major collections do not show why */
     TRAIT_IDLE_THREADS = 1 << 15,     /* the collector's threads mostly wait for one of them */
     TRAIT_WHOLE_HEAP = 1 << 16,       /* every collection examines all of it */
-    TRAIT_INCREMENTAL =
-        1 << 17, /* every automatic collection examines a slice of the old objects */
+    TRAIT_INCREMENTAL = 1 << 17,      /* each collection examines a slice of the old objects */
+    TRAIT_OLD_SINCE_START = 1 << 18,  /* major collections mostly examine start-up's objects */
+    TRAIT_HEAVY = 1 << 19,            /* gc-heavy was found, and has a remedy of its own */
 };
 
 struct evidence {
@@ -150,6 +151,9 @@ void find_long_pauses(struct diagnosis *diagnosis);
 
 /* rules_growth.c */
 void find_live_growth(struct diagnosis *diagnosis);
+
+/* start_up.c */
+void note_start_up_objects(struct diagnosis *diagnosis);
 
 /* rules_memory.c */
 void find_near_oom(struct diagnosis *diagnosis);

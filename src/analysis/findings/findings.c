@@ -97,6 +97,9 @@ void findings_collect(struct analysis *analysis, struct findings *list)
             rules[kind].find(&diagnosis);
     }
     note_costs(&diagnosis);
+    diagnosis_note(&diagnosis, TRAIT_HEAVY, diagnosis_found(&diagnosis, FINDING_GC_HEAVY));
+    if (diagnosis.traits & TRAIT_HEAVY || diagnosis_found(&diagnosis, FINDING_LONG_PAUSES))
+        note_start_up_objects(&diagnosis);
     if (!analysis->interrupted)
         list_findings(&diagnosis, list);
     diagnosis_free(&diagnosis);

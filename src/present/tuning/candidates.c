@@ -59,7 +59,7 @@ static const struct {
 } figures[] = {
     {"wall", {GEN_ALL, Q_WALL, STAT_NONE}, RANK_USEFUL},
     {"paused", {GEN_ALL, Q_PAUSE, STAT_TOTAL}, RANK_LUXURY},
-    {"longest", {GEN_ALL, Q_PAUSE, STAT_MAX}, RANK_LUXURY},
+    {"longest", {GEN_ALL, Q_STOP, STAT_MAX}, RANK_LUXURY},
     {"memory", {GEN_ALL, Q_RSS, STAT_MAX}, RANK_USEFUL},
 };
 

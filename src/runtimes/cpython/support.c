@@ -7,6 +7,10 @@ static const char collect_when_idle[] =
     "If latency matters, call gc.collect() between requests or jobs, where nobody waits. That "
     "adds to the total time paused.";
 
+static const char freeze_start_up[] =
+    "Most of what gen2 examines has been there since start-up. Call gc.freeze() after that, and "
+    "before any fork; gcplot tune can test it.";
+
 static const struct remedy remedies[] = {
     {FINDING_LIVE_GROWTH, 0,
      "If that is not meant, compare two tracemalloc snapshots to find what holds them; tracing "
@@ -23,6 +27,7 @@ static const struct remedy remedies[] = {
     {FINDING_GC_HEAVY, TRAIT_INCREMENTAL,
      "Up to 3.14.4, collections keep going over the old objects too. Call gc.freeze() once "
      "long-lived data is loaded; frozen cycles are never freed."},
+    {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_OLD_SINCE_START, freeze_start_up},
     {FINDING_GC_HEAVY, TRAIT_MAJORS_DOMINATE | TRAIT_MAJORS_KEEP_MOST | TRAIT_GROWING,
      "If the data is needed, call gc.freeze() after loading each large part, so that it is not "
      "examined again. Frozen cycles are never freed."},
@@ -61,6 +66,9 @@ static const struct remedy remedies[] = {
     {FINDING_LONG_PAUSES, TRAIT_GROWING,
      "They will lengthen as the heap grows. If latency matters, keep bulk data in a database or "
      "another process, at the price of slower access."},
+    {FINDING_LONG_PAUSES, TRAIT_OLD_SINCE_START | TRAIT_HEAVY | TRAIT_MAJORS_DOMINATE,
+     collect_when_idle},
+    {FINDING_LONG_PAUSES, TRAIT_OLD_SINCE_START, freeze_start_up},
     {FINDING_LONG_PAUSES, 0, collect_when_idle},
     {0},
 };
