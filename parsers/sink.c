@@ -229,8 +229,7 @@ void sink_at_line(struct sink *sink, uint64_t number)
     sink->input->line_number = number;
 }
 
-/* Counters that were sampled before the damage are out of date, until a later sample replaces them.
- */
+/* Counters from before the damage are out of date, until a later sample replaces them. */
 static void note_loss(struct sink *sink)
 {
     if (!process_is_named(sink->process))

@@ -20,8 +20,10 @@ struct run *sink_draft_run(struct sink *sink);
 /* The current run if it is listed, or NULL. */
 struct run *sink_listed_run(const struct sink *sink);
 
-/* The process started again: its next run belongs to the next execution. Harmless if repeated.
- * A draft is dropped: it was of the process that ended. */
+/*
+ * The process started again: its next run belongs to the next execution. Harmless if repeated. A
+ * draft is dropped: it was of the process that ended.
+ */
 void sink_end_run(struct sink *sink);
 
 /* The same for every process of this format's family in the file. */

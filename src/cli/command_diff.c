@@ -47,7 +47,7 @@ int command_diff(struct options *options)
 {
     struct error err = {""};
     if (!sides_check(options, &err) ||
-        (options->save_path && !output_spares(options, options->save_path, &err)))
+        (options->runs_commands && !output_can_follow_runs(options, &err)))
         return give_up(&err);
     struct loader loader;
     struct sides sides = {0};

@@ -89,6 +89,11 @@ static void search(struct trials *trials)
     struct tuning *tuning = trials->tuning;
     const struct tuner *tuner = support_for(trials->program->recorder->runtime)->tuner;
     struct bench bench = trials_bench(trials);
+    const struct repeats *base = &tuning->candidates[0]->repeats;
+    const struct rule *broken = tuning_broken_rule(tuning, base, base);
+    progress_clear(&trials->progress);
+    if (broken)
+        complain_printf("the defaults themselves break --reject-if '%s'", broken->text);
     tuning->gc_share = collectors_share(tuning);
     if (tuning->gc_share < GAIN_TO_ADOPT && trials->options->tries.count == 0) {
         tuning->conclusion = CONCLUSION_NOTHING_TO_GAIN;
@@ -132,7 +137,7 @@ int command_tune(struct options *options)
     struct error err = {""};
     if (!options->words)
         fail(&err, "tune needs a command, as in: gcplot tune -- python app.py");
-    if (failed(&err) || (options->save_path && !output_spares(options, options->save_path, &err)))
+    if (failed(&err) || !output_can_follow_runs(options, &err))
         return give_up(&err);
     struct program program = {.runtime = options->runtime,
                               .keeps_arguments = options->keeps_arguments};

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -49,6 +50,20 @@ bool output_spares(const struct options *options, const char *input_path, struct
         same = S_ISDIR(input.st_mode) ? folder_holds(input_path, &output)
                                       : is_same_file(&output, &input);
     return !same || fail(err, "%s: is an input, and would be lost; give -o another name", path);
+}
+
+bool output_can_follow_runs(const struct options *options, struct error *err)
+{
+    if (options->save_path && !output_spares(options, options->save_path, err))
+        return false;
+    const char *path = file_path(options);
+    if (!path || access(path, W_OK) == 0)
+        return true;
+    char *copy = mem_string(path);
+    if (errno != ENOENT || access(dirname(copy), W_OK) != 0)
+        fail(err, "%s: cannot write the report: %s", path, strerror(errno));
+    free(copy);
+    return !failed(err);
 }
 
 static void open_output(struct destination *destination, const struct options *options, int fd)

@@ -7,6 +7,9 @@
 /* To be asked before any work is done. */
 bool output_spares(const struct options *options, const char *input_path, struct error *err);
 
+/* To be asked before many runs, whose result would be lost with the output. */
+bool output_can_follow_runs(const struct options *options, struct error *err);
+
 /* To -o's file, or else to fd. Returns the exit status. */
 int output_bytes(const struct options *options, int fd, struct text bytes);
 

@@ -29,7 +29,8 @@ static void draw(struct progress *progress)
     canvas_text(line, end, 0, left.text, INK_PLAIN);
     struct buf text = {0};
     grid_write_text(&text, &grid, COLOUR_NONE);
-    fprintf(stderr, "\r%.*s\033[K", TEXT_ARG(text_trim(buf_text(&text))));
+    struct text row = eat_field(&(struct text){buf_string(&text), text.len}, '\n');
+    fprintf(stderr, "\r%.*s\033[K", TEXT_ARG(row));
     buf_free(&text);
     grid_free(&grid);
     progress->is_drawn = true;
@@ -68,7 +69,9 @@ void progress_show_failure(struct progress *progress, const char *name,
                            const struct outcome *outcome)
 {
     enum { LINES_MAX = 8 };
-    struct text all = text_trim(buf_text(&outcome->last_output));
+    struct text all = buf_text(&outcome->last_output);
+    while (text_ends(all, "\n"))
+        all.len--;
     struct text before = all;
     for (int i = 0; i < LINES_MAX && before.len; i++)
         before = text_through_last(text_head(before, before.len - 1), '\n');

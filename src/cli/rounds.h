@@ -1,5 +1,4 @@
-/* Runs the commands of gcplot diff --commands in turns, so that a machine's drift hits all alike.
- */
+/* Runs the commands of diff --commands in turns, so that drift hits all alike. */
 #ifndef GCPLOT_CLI_ROUNDS_H
 #define GCPLOT_CLI_ROUNDS_H
 

@@ -4,8 +4,7 @@
 
 #include "runner/limits.h"
 
-/* A candidate is stopped at this many times the base's time. Starting can be slow, at any length.
- */
+/* A candidate is stopped at this many times the base's time, with slack for a slow start. */
 #define TIME_FACTOR 3
 #define TIME_SLACK_S 0.25
 

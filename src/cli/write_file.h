@@ -20,8 +20,10 @@ struct destination {
 /* path may be NULL, for fd. A file keeps its mode, and symbolic links to it stay. */
 void destination_open(struct destination *destination, const char *path, int fd);
 
-/* Delivers what the outlet was given. On failure nothing of it is left in a file, and errno says
- * why. */
+/*
+ * Delivers what the outlet was given. On failure nothing of it is left in a file, and errno says
+ * why.
+ */
 bool destination_close(struct destination *destination);
 
 #endif

@@ -1,5 +1,4 @@
-/* Ends a hidden command that takes too long or too much memory, or that the user has interrupted.
- */
+/* Ends a hidden command that passes a limit, or that the user has interrupted. */
 #ifndef GCPLOT_RUNNER_LIMITS_H
 #define GCPLOT_RUNNER_LIMITS_H
 

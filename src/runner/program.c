@@ -96,18 +96,63 @@ bool program_from_words(struct program *program, char *const *command, struct er
     return resolve(program, err);
 }
 
-/* In a script, the subject is the first word that some recorder claims. */
-static void find_subject_in_script(struct program *program)
+/* The length of the simple command that starts the text: up to an operator outside quotes. */
+static size_t command_length(const char *text)
 {
-    program->subject_path = mem_string("");
-    for (size_t i = 0; i < program->words.count; i++) {
-        char *path = program_find(program->words.items[i]);
-        if (path && recognise(program->words.items[i], path)) {
-            set_subject(program, i, path);
-            return;
-        }
-        free(path);
+    char quote = '\0';
+    size_t length = 0;
+    for (; text[length] && (quote || !strchr(";&|()<>`#\n", text[length])); length++) {
+        if (text[length] == '\\' && quote != '\'' && text[length + 1])
+            length++;
+        else if (quote ? text[length] == quote : text[length] == '\'' || text[length] == '"')
+            quote = (char)(quote ? '\0' : text[length]);
     }
+    return length;
+}
+
+/* Passes over assignments and wrappers. NULL if the command runs no file, as cd does not. */
+static char *find_program(struct text *command)
+{
+    for (bool is_wrapped = false; eat_blanks(command), command->len;) {
+        struct text rest = *command;
+        char *word = text_copy(eat_field(&rest, ' '));
+        char *path = program_find(word);
+        bool is_assignment = strchr(word, '=') && !strpbrk(word, "'\"");
+        bool wraps = is_wrapper(text_of(word));
+        free(word);
+        if (!wraps && (path || !(is_wrapped || is_assignment)))
+            return path;
+        free(path);
+        is_wrapped |= wraps;
+        *command = rest;
+    }
+    return NULL;
+}
+
+/*
+ * In a script, the subject is the first program that some recorder claims, or else the last.
+ * Only the start of a command counts, since an argument could be a secret.
+ */
+static void find_subject_in_script(struct program *program, const char *line)
+{
+    struct text chosen = text_of("sh");
+    program->subject_path = mem_string("");
+    for (const char *at = line, *end = NULL; *at && *at != '#'; at = end + (*end && *end != '#')) {
+        end = at + command_length(at);
+        struct text command = text_between(at, end);
+        bool is_redirection = at > line && strchr("<>", at[-1]);
+        char *path = is_redirection ? NULL : find_program(&command);
+        if (!path)
+            continue;
+        chosen = command;
+        size_t index = 0;
+        for (const char *before = line; before < command.ptr; before++)
+            index += *before == ' ';
+        set_subject(program, index, path);
+        if (recognise(program->words.items[index], path))
+            break;
+    }
+    program->label = program->keeps_arguments ? mem_string(line) : command_label_of_line(chosen);
 }
 
 /* Whether sh would do more than split the line at blanks and run a file. */
@@ -134,12 +179,7 @@ bool program_from_line(struct program *program, const char *line, struct error *
     }
     if (!program->is_for_shell)
         return resolve(program, err);
-    find_subject_in_script(program);
-    size_t start = 0;
-    for (size_t i = 0; i < program->subject; i++)
-        start += strlen(program->words.items[i]) + 1;
-    program->label =
-        program->keeps_arguments ? mem_string(line) : command_label_of_line(text_of(line + start));
+    find_subject_in_script(program, line);
     return choose_recorder(program, err);
 }
 

@@ -30,6 +30,7 @@ struct launch {
     struct descendants descendants;
     struct misses misses;
     struct accounts accounts;
+    int64_t overhead_ns;      /* for which the recorder knows that it held the processes up */
     struct error why_nothing; /* shown should the execution yield no run */
 };
 

@@ -1,6 +1,7 @@
 #include "runner/runner.h"
 
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
@@ -53,7 +54,9 @@ static void save_end(struct launch *launch)
         misses_save(&launch->misses, &launch->descendants, launch->program->recorder->runtime,
                     writer);
         struct usage usage = accounts_close(&launch->accounts, writer, child->usage);
-        execution->wall_s = (double)(child->end_ns - child->begin_ns) / 1e9;
+        /* Of several processes, it is not known whose overhead the command waited for. */
+        int64_t overhead_ns = writer->run_count == writer->first_run + 1 ? launch->overhead_ns : 0;
+        execution->wall_s = (double)(child->end_ns - child->begin_ns - overhead_ns) / 1e9;
         execution->cpu_s = usage.cpu_s;
         execution->peak_rss_bytes = usage.peak_bytes;
         if (child->status)
@@ -111,12 +114,25 @@ static bool read_back(struct reader *reader, struct text bytes, const char *sour
     return is_read;
 }
 
+/* A hidden command gets no input from a pipe, and would quietly do less without it. */
+static bool check_input(struct error *err)
+{
+    struct stat input;
+    int waiting = 0;
+    if (fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode) &&
+        ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0)
+        return fail(err, "standard input is a pipe, which cannot be read again for each run; "
+                         "redirect it from a file, or from /dev/null");
+    return true;
+}
+
 bool runner_run(struct runner *runner, const struct trial *trial, struct outcome *outcome,
                 struct error *err)
 {
     struct recording_writer *writer = &runner->writer;
     *outcome = (struct outcome){.execution = execution_unknown()};
-    if (!program_check(trial->program, trial->setting, err))
+    if (!program_check(trial->program, trial->setting, err) ||
+        (trial->is_hidden && !check_input(err)))
         return false;
     if (runner->input_start >= 0)
         lseek(STDIN_FILENO, runner->input_start, SEEK_SET);

@@ -108,7 +108,7 @@ def run_once(case: Case, command: list[str], setting: str, scratch: Path) -> dic
 
 def in_turns(case: Case, command: list[str], settings: list[str], rounds: int,
              scratch: Path) -> dict[str, float]:
-    """Each setting's median goal. The first is the defaults, and sets tune's limits for the rest."""
+    """Each setting's median goal. In a grid, one that is past tune's limits drops out."""
     base = run_once(case, command, "", scratch)
     most_bytes = max(2 * base["rss.max"], base["rss.max"] + 256 * 2**20)
     values: dict[str, list[float]] = {setting: [] for setting in settings}

@@ -168,6 +168,7 @@ def test_two_files_of_one_snapshot_are_not_two_sides(args):
     assert "tiny-stream.edges and tiny-stream.nodes are parts of one snapshot" in done.stderr
 
 
-@pytest.mark.parametrize("args", [[], [SAMPLES / "ghc/machine-9.0.txt"], [SAMPLES], ["a", "b", "c"], ["a", "--vs"], ["--vs", "a"]])
+@pytest.mark.parametrize("args", [[], [SAMPLES / "ghc/machine-9.0.txt"], [SAMPLES],
+                                  ["a", "b", "c"], ["a", "--vs"], ["--vs", "a"]])
 def test_sides_must_be_clear(args):
     assert "--vs" in diff(*args, status=2).stderr

@@ -71,3 +71,24 @@ def test_a_haskell_program_is_found_behind_the_shell(tmp_path, build):
 @pytest.mark.parametrize("args, cause", [(["one"], "two commands"), (["", "true"], "empty")])
 def test_wrong_usage(tmp_path, args, cause):
     assert cause in diff(tmp_path, *args, status=2).stderr
+
+
+def test_time_outside_the_recorded_process_counts(tmp_path, job):
+    done = diff(tmp_path, job(1), job(1) + "; sleep 3", "--repeat", 1, "--format", "json",
+                "--fail-if", "wall >= 3s", status=1)
+    assert json.loads(done.stdout)["comparisons"][0]["metrics"]["wall"]["new"] >= 3
+
+
+@pytest.mark.parametrize("line, label", [
+    ("./run.sh --lang python3 --token hunter2 >/dev/null", "./run.sh"),
+    ('echo "use python3 hunter2" >/dev/null; {job}', "{python} job.py"),
+    ("cd . && TOKEN=hunter2 timeout 99 ./run.sh hunter2", "./run.sh"),
+    ("{job} >hunter2 # python3 hunter2", "{python} job.py"),
+])
+def test_a_shell_lines_arguments_stay_out_of_labels(tmp_path, job, line, label):
+    (tmp_path / "run.sh").write_text(f"#!/bin/sh\n{job(1)}")
+    (tmp_path / "run.sh").chmod(0o755)
+    done = diff(tmp_path, f"{PYTHON} -c pass", line.format(job=job(1)), "--repeat", 1,
+                "-s", "saved")
+    assert f"round 1 of 1: {label.format(python=PYTHON)} (" in done.stderr
+    assert "hunter2" not in done.stdout + done.stderr + (tmp_path / "saved").read_text()

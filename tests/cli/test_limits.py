@@ -1,6 +1,7 @@
 """Past a limit gcplot says which, and below one it is linear: all within caps on memory and CPU."""
 import gzip
 import json
+import os
 import resource
 import subprocess
 
@@ -13,7 +14,7 @@ MIB = 2**20
 JULIA_LINE = "GC: pause 2.00ms. collected 1.000000MB. incr \n"
 
 
-def capped(data, *options, memory_mib=256, cpu_s=10, output=subprocess.PIPE):
+def capped(data, *options, memory_mib=256, cpu_s=10):
     """The JSON report. CPU time, unlike wall time, does not depend on what else is running."""
     instrumented = is_instrumented()
 
@@ -22,8 +23,7 @@ def capped(data, *options, memory_mib=256, cpu_s=10, output=subprocess.PIPE):
         if not instrumented:
             resource.setrlimit(resource.RLIMIT_AS, (memory_mib * MIB,) * 2)
 
-    done = subprocess.run([GCPLOT, "--format", "json", *options, "-"], stdout=output,
-                          stderr=subprocess.PIPE,
+    done = subprocess.run([GCPLOT, "--format", "json", *options, "-"], capture_output=True,
                           input=data.encode() if isinstance(data, str) else data,
                           env=environment(), preexec_fn=set_caps)
     assert done.returncode in (0, 2) and b"out of memory" not in done.stderr, done.stderr
@@ -111,8 +111,10 @@ def test_awkward_shapes_stay_within_the_caps(shape):
 
 
 @pytest.mark.parametrize("start", [
-    '{"schema": 1, "runs": [{"label": "', '{"schema": 1, "runs": [{"', Graph().text()[:-1] + ',"x":"',
-    Graph().text().split('"strings"')[0] + '"strings":["', '{"metadata": {}, "logcatMessages": [{"message": "'],
+    '{"schema": 1, "runs": [{"label": "', '{"schema": 1, "runs": [{"',
+    Graph().text()[:-1] + ',"x":"',
+    Graph().text().split('"strings"')[0] + '"strings":["',
+    '{"metadata": {}, "logcatMessages": [{"message": "'],
     ids=["value", "key", "skipped", "snapshot", "studio"])
 @pytest.mark.parametrize("filling", [b"x", b"\\n"])
 def test_endless_json_string_is_refused_in_little_memory(start, filling):
@@ -124,7 +126,8 @@ def test_endless_json_string_is_refused_in_little_memory(start, filling):
 def test_a_snapshot_may_hold_a_longer_string_than_is_kept():
     head, tail = Graph().text().split('"strings"')
     long = '"' + "ab\\u00e9\\n" * (3 * MIB) + '"]'
-    status, report, _ = capped(head + '"strings"' + tail.replace("]", "," + long, 1), memory_mib=100)
+    status, report, _ = capped(head + '"strings"' + tail.replace("]", "," + long, 1),
+                               memory_mib=100)
     assert status == 0 and json.loads(report)["runs"][0]["metrics"]["snapshot.nodes"] > 0
 
 
@@ -147,9 +150,12 @@ def test_marks_are_shared_among_the_runs_that_they_fall_in():
 def test_outputs_are_written_as_a_stream(tmp_path, name, to_file):
     rows = stats_csv([(pid % 3, 0.01, pid) for pid in range(1, 50001)], "pid")
     path = tmp_path / "out"
+    (tmp_path / "in").write_text(rows)
     with open(tmp_path / "stdout", "w") as stdout:
-        capped(rows, "--format", name, *(["-o", path] if to_file else []), memory_mib=200,
-               cpu_s=60, output=stdout)
+        process = subprocess.Popen([GCPLOT, "--format", name, tmp_path / "in",
+                                    *(["-o", path] if to_file else [])], stdout=stdout)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert process.returncode == 0 and usage.ru_maxrss * 1024 < 200 * MIB
     written = path if to_file else tmp_path / "stdout"
     with written.open("rb") as file:
         file.seek(-2000, 2)

@@ -44,6 +44,8 @@ else:
 @pytest.mark.parametrize("setting, code, cause", [
     ("freeze", "pass", "nothing was frozen"),
     ("threshold=9000", "gc.set_threshold(77); cycles(999)", "gc.set_threshold(77,"),
+    ("threshold=9000", "old = gc.get_threshold(); gc.set_threshold(77); cycles(999); "
+                       "gc.set_threshold(*old)", "gc.set_threshold(77,"),
     ("threshold=90000", "gc.disable()", "gc.disable()"),
 ])
 def test_a_setting_without_effect_is_pointed_out(tmp_path, setting, code, cause):

@@ -125,6 +125,7 @@ def test_a_base_that_fails_cannot_be_tuned(tmp_path):
     (["--goal", "copied.total"], "has no copied.total"),
     (["--reject-if", "rss.max > lots"], "--reject-if 'rss.max > lots'"),
     (["--try", "-A8m"], "a setting for Python"),
+    (["-o", "missing/report.html"], "cannot write the report"),
     (["--time", "soon"], "such as 90s"),
     (["--format", "csv"], "cannot be written as csv"),
     (["--fail-if", "wall > 1s"], "does not apply"),
@@ -174,3 +175,31 @@ def test_ghc_is_proved_from_its_summary_alone(tmp_path, build):
 def test_ghc_without_rtsopts_is_told_what_to_change(tmp_path, build):
     text = " ".join(tune(tmp_path, [build(), 3, 0], *COUNT).stdout.split())
     assert "No setting could be tested: the program refuses RTS options; link it with" in text
+
+
+def test_ghc_flags_in_a_script_override_the_setting(tmp_path, build):
+    command = ["sh", "-c", f"{build('-rtsopts')} 5 0 +RTS -A1m; true"]
+    found = tuning(tmp_path, command, *COUNT, "--runtime", "ghc", "--try", "-A8m", "--try", "-qg")
+    assert "own +RTS -A would override" in rejections(found)["-A8m"]
+    assert "-threaded" in rejections(found)["-qg"]
+
+
+def test_input_from_a_pipe_is_refused_and_from_a_file_is_read_each_time(tmp_path):
+    command = python("assert sys.stdin.read() == 'data'; time.sleep(0.3)")
+    assert "is a pipe" in gcplot("tune", "--", *command, stdin="data", status=2).stderr
+    (tmp_path / "input").write_text("data")
+    with open(tmp_path / "input") as file:
+        done = subprocess.run([GCPLOT, "tune", "--", *command], stdin=file, env=environment(),
+                              capture_output=True)
+    assert done.returncode == 0
+
+
+def test_a_terminal_gets_one_line_that_is_rewritten(tmp_path):
+    reader, writer = os.openpty()
+    subprocess.run([GCPLOT, "tune", "--", *python("time.sleep(0.6)")], stderr=writer, check=True,
+                   stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                   env=environment(TERM="xterm"))
+    shown = os.read(reader, 4096)
+    os.close(reader)
+    os.close(writer)
+    assert shown.count(b"\n") == 1 and shown.count(b"\rrun 1, warming up") > 1

@@ -42,7 +42,8 @@ def test_values_are_those_that_the_program_expects(option):
 
 
 def test_runtimes_come_from_the_program():
-    expected = re.search(r"expected (\S+),", gcplot("--runtime", "?", status=2).stderr)[1].split("|")
+    message = gcplot("--runtime", "?", status=2).stderr
+    expected = re.search(r"expected (\S+),", message)[1].split("|")
     assert bash_offers("--runtime", "") == expected and "julia" in expected
     assert ":runtime:_gcplot_runtimes" in zsh_specifications("")
 

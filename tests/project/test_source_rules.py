@@ -60,7 +60,8 @@ def test_includes_follow_the_flow_of_data():
 
 def test_formats_know_only_their_sink():
     formats = [path for path in SOURCES if path.match("parsers/*/*") and path.parts[1] != "input"]
-    assert formats and not [path for path in formats if "input_state.h" in (ROOT / path).read_text()]
+    assert formats
+    assert not [path for path in formats if "input_state.h" in (ROOT / path).read_text()]
 
 
 @pytest.mark.parametrize("rule", RESTRICTED)

@@ -92,6 +92,18 @@ static void find_losses(struct repeats *repeats)
     }
 }
 
+/* A command may do more than its one recorded process, and that time counts in a comparison. */
+static void use_commands_wall(struct figures *all, size_t first, const struct run *run)
+{
+    if (run->execution.run_count != 1 || run->is_stretch || isnan(run->execution.wall_s))
+        return;
+    for (struct figure *each = all->items + first; all->items && each < all->items + all->count;
+         each++) {
+        if (each->metric.quantity == Q_WALL)
+            *each = (struct figure){each->metric, run->execution.wall_s, false, each->origin};
+    }
+}
+
 bool repeats_init(struct repeats *repeats, const struct run_list *runs, struct error *err)
 {
     *repeats = (struct repeats){0};
@@ -101,7 +113,9 @@ bool repeats_init(struct repeats *repeats, const struct run_list *runs, struct e
     for (size_t i = 0; i < repeats->runs.count; i++) {
         struct analysis analysis;
         analysis_init(&analysis, repeats->runs.items[i]);
+        size_t first = all.count;
         analysis_list(&analysis, &all);
+        use_commands_wall(&all, first, analysis.run);
         repeats->cut_off_count += analysis.run->cut_off;
         if (execution_failed(&analysis.run->execution) && repeats->failed_count++ == 0)
             repeats->failed_status = analysis.run->execution.status;

@@ -32,7 +32,15 @@ bool has_goal(const struct tuning *tuning, struct candidate *candidate, const st
                          "it has no %s, as there was no such collection", name.text);
     else if (goal->partial)
         candidate_reject(candidate, REJECTION_UNMEASURED, "its %s is only partly known", name.text);
-    return goal && !goal->partial;
+    for (size_t i = 0; i < tuning->rule_count; i++) {
+        struct metric metric;
+        rule_metric_in(&tuning->rules[i], run->naming, &metric);
+        const struct figure *figure = figures_find(&run->totals, metric);
+        if (figure && figure->partial)
+            candidate_reject(candidate, REJECTION_UNMEASURED, "its %s is only partly known",
+                             metric_name(metric, run->naming).text);
+    }
+    return !candidate->rejection;
 }
 
 /* Both runs are kept, or neither. */

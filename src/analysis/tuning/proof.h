@@ -12,7 +12,7 @@ double likely_seconds(const struct tuning *tuning, const struct candidate *candi
 /* Whether there is time for that much more. */
 bool bench_has_time(const struct bench *bench, double seconds);
 
-/* Rejects the candidate unless the run has the goal in full. */
+/* Rejects the candidate if the run lacks the goal, or part of a figure that judges it. */
 bool has_goal(const struct tuning *tuning, struct candidate *candidate, const struct run *run);
 
 enum conclusion prove_favourite(struct tuning *tuning, struct bench *bench);

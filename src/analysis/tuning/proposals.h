@@ -1,5 +1,4 @@
-/* The settings worth trying, which each runtime proposes from what a run with the defaults shows.
- */
+/* The settings worth trying, which each runtime proposes from a run with the defaults. */
 #ifndef GCPLOT_ANALYSIS_TUNING_PROPOSALS_H
 #define GCPLOT_ANALYSIS_TUNING_PROPOSALS_H
 

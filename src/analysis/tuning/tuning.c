@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "base/mem.h"
+#include "base/utf8.h"
 
 struct candidate *tuning_candidate(struct tuning *tuning, const char *setting)
 {
@@ -58,7 +59,8 @@ void candidate_reject(struct candidate *candidate, enum rejection rejection, con
     buf_vprintf(&why, format, args);
     va_end(args);
     candidate->rejection = rejection;
-    candidate->why_rejected = buf_take(&why);
+    candidate->why_rejected = utf8_printable(buf_text(&why));
+    buf_free(&why);
 }
 
 double repeats_median(const struct repeats *repeats, struct metric metric)

@@ -71,8 +71,7 @@ static bool may_miss(void *opaque, int64_t pid, struct text words, const char **
     return python_may_miss(((struct state *)opaque)->launch, pid, words, why);
 }
 
-/* The command's own words are the shorter where it is a Python script, but say nothing where it is
- * a shell. */
+/* The command's own words are shorter for a Python script, but say nothing for a shell. */
 static char *label_of(const struct launch *launch, const struct probe_line *line)
 {
     /* A fork by C code, or before Python 3.7, goes unnoticed until the child collects. */
@@ -175,7 +174,8 @@ static void take_thresholds(struct state *state, struct interpreter *interpreter
         return;
     recording_describe_run(launch->writer, interpreter->run,
                            &(struct run){.young_threshold = (double)young});
-    if (state->setting.threshold_count && interpreter->settings.text[0]) {
+    if (state->setting.threshold_count && interpreter->settings.text[0] &&
+        !(interpreter->has_replaced_thresholds && young == state->setting.thresholds[0])) {
         interpreter->has_replaced_thresholds = true;
         state->replacement = label_printf("%.*s", TEXT_ARG(thresholds));
         char *warning = string_printf("the program replaced the given threshold with %.*s",
@@ -307,11 +307,11 @@ static void end_run(struct launch *launch, struct interpreter *interpreter)
     save_usage(launch, interpreter);
     /* The end lies between the two, and nearer the first if that is when it began to exit. */
     bool seen_is_nearer = interpreter->said_exit && interpreter->pid != launch->child.pid;
-    /* The time that the probe took to count objects is not the program's, and would dilute the GC
-     * share. */
+    /* Counting objects is not the program's time, and would dilute the GC share. */
     recording_end_run(launch->writer, interpreter->run,
                       (seen_is_nearer ? interpreter->seen_ns : interpreter->gone_ns) -
                           interpreter->counting_ns);
+    launch->overhead_ns += interpreter->counting_ns;
     interpreter->ended = true;
 }
 

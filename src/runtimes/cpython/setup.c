@@ -24,8 +24,7 @@ static const unsigned char probe_so[] = {
 #include "probe.so.inc"
 };
 
-/* No library can be loaded from a folder that is mounted noexec, so there it is a link into memory.
- */
+/* No library can be loaded from a noexec folder, so there the probe is a link into memory. */
 static bool put_probe(struct launch *launch, struct error *err)
 {
 #ifdef MFD_CLOEXEC

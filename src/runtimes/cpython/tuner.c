@@ -3,7 +3,6 @@
 #include "base/mem.h"
 #include "runtimes/cpython/setting.h"
 
-/* The higher ones first collect after about as many objects as a small program ever has. */
 static const int thresholds[] = {10000, 50000, 200000, 1000000};
 
 /* Only the usual collector has older generations that the later thresholds put off. */
@@ -47,14 +46,16 @@ static void propose(const struct clues *clues, struct knobs *knobs)
         propose_for_memory(clues, knobs);
         return;
     }
-    void (*add_thresholds)(const struct clues *, struct knobs *) =
-        clues->aim == AIM_TIME ? propose_for_time : propose_for_pauses;
-    add_thresholds(clues, knobs);
+    if (clues->aim == AIM_TIME)
+        propose_for_time(clues, knobs);
+    else
+        propose_for_pauses(clues, knobs);
     knobs_add(knobs, "freeze");
     knobs_begin(knobs);
     knobs_add(knobs, "freeze");
+    /* On top of freezing, one middling threshold has to do: a second whole race is too long. */
     knobs_begin(knobs);
-    add_thresholds(clues, knobs);
+    knobs_add(knobs, "threshold=%d", clues->aim == AIM_TIME ? 100000 : 10000);
 }
 
 /* With underscores between the thousands, as Python allows. */

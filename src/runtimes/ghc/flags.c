@@ -13,18 +13,26 @@ static void add_words(struct buf *flags, const char *words)
     }
 }
 
+/* Each of the words has a NUL after it. */
+static void add_rts_words(struct buf *flags, struct text words)
+{
+    for (bool inside = false; words.len;) {
+        struct text word = eat_field(&words, '\0');
+        if (text_equals(word, "--RTS") || text_equals(word, "--"))
+            break;
+        if (text_equals(word, "+RTS") || text_equals(word, "-RTS"))
+            inside = text_first(word) == '+';
+        else if (inside)
+            buf_printf(flags, " '%.*s'", TEXT_ARG(word));
+    }
+}
+
 static void add_commands_own(struct buf *flags, const struct program *program)
 {
-    bool inside = false;
-    for (size_t i = program->subject + 1; i < program->words.count; i++) {
-        const char *word = program->words.items[i];
-        if (strcmp(word, "--RTS") == 0 || strcmp(word, "--") == 0)
-            break;
-        if (strcmp(word, "+RTS") == 0 || strcmp(word, "-RTS") == 0)
-            inside = *word == '+';
-        else if (inside)
-            buf_printf(flags, " '%s'", word);
-    }
+    struct buf arguments = {0};
+    program_arguments(program, &arguments);
+    add_rts_words(flags, buf_text(&arguments));
+    buf_free(&arguments);
 }
 
 void ghc_flags_gather(struct buf *flags, const struct program *program, const char *setting)
@@ -77,6 +85,25 @@ static bool check_setting(const struct buf *own, const char *setting, struct err
     return true;
 }
 
+bool ghc_check_descendant(struct text words, const char *setting, struct error *err)
+{
+    struct buf own = {0};
+    add_rts_words(&own, words);
+    bool is_fine = check_setting(&own, setting, err);
+    buf_free(&own);
+    return is_fine;
+}
+
+static bool replaces_variable(const struct program *program)
+{
+    for (size_t i = 0; i < program->subject; i++) {
+        if (text_starts(text_of(program->words.items[i]), "GHCRTS=") &&
+            !strstr(program->words.items[i], "$GHCRTS"))
+            return true;
+    }
+    return false;
+}
+
 bool ghc_check(const struct program *program, const char *setting, struct error *err)
 {
     struct buf own = {0};
@@ -84,6 +111,9 @@ bool ghc_check(const struct program *program, const char *setting, struct error 
     if (ghc_binary_inspect(program->subject_path).is_setuid)
         fail(err, "this command cannot be recorded: a setuid or setgid program would not start "
                   "with GHCRTS");
+    else if (replaces_variable(program))
+        fail(err, "this command cannot be recorded: its own GHCRTS would replace gcplot's; give "
+                  "the flags after +RTS instead");
     else if (ghc_flags_have(&own, "-T") && !ghc_flags_ask_for_stats(&own))
         fail(err, "this command cannot be recorded: +RTS -T overrides the -S that gcplot adds; "
                   "leave it out, as -S implies it");

@@ -18,4 +18,7 @@ bool ghc_flags_ask_for_stats(const struct buf *flags);
 /* As a recorder's check. */
 bool ghc_check(const struct program *program, const char *setting, struct error *err);
 
+/* Fails if a process with these words, each with a NUL after it, overrides the setting. */
+bool ghc_check_descendant(struct text words, const char *setting, struct error *err);
+
 #endif

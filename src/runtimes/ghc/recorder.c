@@ -19,8 +19,6 @@
 /* Rows are told apart by their process's age, which needs starts at least this far apart. */
 #define DISTINCT_STARTS_NS (50 * NS_PER_MS)
 
-static const char needs_rtsopts[] = "the program refuses RTS options; link it with ghc -rtsopts";
-
 struct haskell {
     struct process_log *log;
     int64_t clock_start_ns; /* what its rows count from */
@@ -161,6 +159,24 @@ static void take_users_line(struct state *state, struct ghc_line found, struct t
     process_log_feed(state->speaker->log, log, arrival_ns);
 }
 
+/* The runtime says why it will not take a flag, and then buries that under its whole help. */
+static void note_refusal(struct launch *launch, struct text line)
+{
+    static const char *const complaints[] = {"the flag -", "unknown RTS option", "bad RTS option",
+                                             "error in RTS option"};
+    struct error *no_effect = &launch->outcome->no_effect;
+    if (text_contains(line, "Most RTS options are disabled"))
+        fail(no_effect, "the program refuses RTS options; link it with ghc -rtsopts");
+    for (size_t i = 0; i < COUNT_OF(complaints); i++) {
+        const char *start = text_find(line, complaints[i]);
+        if (start && text_ends(text_between(line.ptr, start), ": "))
+            fail(no_effect, "the runtime refuses it: %.*s",
+                 TEXT_ARG(text_between(start, line.ptr + line.len)));
+    }
+    if (failed(no_effect))
+        fail(&launch->why_nothing, "%s", no_effect->message);
+}
+
 static void take_line(void *context, struct text *bytes, int64_t arrival_ns, struct buf *own)
 {
     struct state *state = context;
@@ -172,10 +188,8 @@ static void take_line(void *context, struct text *bytes, int64_t arrival_ns, str
     buf_puts(own, is_shown ? "\n" : "");
     if (found.kind == GHC_TRAILER)
         return;
-    if (*state->launch->trial->setting && text_contains(line, "Most RTS options are disabled")) {
-        fail(&state->launch->outcome->no_effect, "%s", needs_rtsopts);
-        fail(&state->launch->why_nothing, "%s", needs_rtsopts);
-    }
+    if (*state->launch->trial->setting && state->started_count == 0)
+        note_refusal(state->launch, line);
     if (found.kind == GHC_REFUSAL)
         fail(&state->launch->why_nothing, "the program was linked with -rtsopts=none, so it "
                                           "refuses GHCRTS; link it with -rtsopts");
@@ -248,8 +262,8 @@ static bool runs_haskell(struct state *state, int64_t pid)
 /* Rows carry no pid, so a process only counts as missed where the reason can be seen. */
 static bool may_miss(void *opaque, int64_t pid, struct text words, const char **why)
 {
-    (void)words;
     struct state *state = opaque;
+    ghc_check_descendant(words, state->launch->trial->setting, &state->launch->outcome->no_effect);
     struct buf environment = {0};
     if (state->user_wants_stats)
         return false;

@@ -36,21 +36,35 @@ static void propose_threads(const struct clues *clues, struct knobs *knobs)
     knobs_add(knobs, "-n1m");
 }
 
-static void propose_for_time(const struct clues *clues, struct knobs *knobs)
+static void propose_areas(const struct clues *clues, struct knobs *knobs)
 {
     static const int areas_mib[] = {4, 16, 64, 128, 200};
     knobs_begin(knobs);
     for (size_t i = 0; i < COUNT_OF(areas_mib); i++)
         add_area(clues, knobs, areas_mib[i]);
-    propose_threads(clues, knobs);
-    if (!(clues_major_share(clues) > 0.1))
-        return;
-    /* Both put major collections off: -O until the old generation has a size, -F by a factor. */
+}
+
+/* Both put major collections off: -O until the old generation has a size, and -F by a factor. */
+static void propose_old_generation(const struct clues *clues, struct knobs *knobs)
+{
     double live_mib = repeats_median(clues->base, metric_max(Q_LIVE)) / MIB;
+    double above_live_mib = exp2(ceil(log2(fmax(live_mib, 64))));
     knobs_begin(knobs);
     knobs_add(knobs, "-F4");
-    knobs_add(knobs, "-O%.0fm", exp2(ceil(log2(fmax(live_mib, 64)))));
-    knobs_add(knobs, "-O%.0fm", exp2(ceil(log2(fmax(live_mib, 64))) + 2));
+    knobs_add(knobs, "-O%.0fm", above_live_mib);
+    knobs_add(knobs, "-O%.0fm", 4 * above_live_mib);
+}
+
+/* The generation that takes more of the time is tuned first. */
+static void propose_for_time(const struct clues *clues, struct knobs *knobs)
+{
+    double major_share = clues_major_share(clues);
+    if (major_share > 0.5)
+        propose_old_generation(clues, knobs);
+    propose_areas(clues, knobs);
+    propose_threads(clues, knobs);
+    if (major_share > 0.1 && major_share <= 0.5)
+        propose_old_generation(clues, knobs);
 }
 
 static void propose_for_pauses(const struct clues *clues, struct knobs *knobs)

@@ -39,8 +39,7 @@ static void propose(const struct clues *clues, struct knobs *knobs)
         add_hint(clues, knobs, 4);
         return;
     }
-    /* The best hint lies just above the one at which Julia starts to thrash, so the steps are fine.
-     */
+    /* The best hint is just above the one at which Julia thrashes, so the steps are fine. */
     for (int tenths = 10; tenths >= 4; tenths--)
         add_hint(clues, knobs, tenths / 10.0);
 }

@@ -44,8 +44,7 @@ static struct link *link_of(void *object)
     return (struct link *)object - 1;
 }
 
-/* The collector stops tracking tuples and dicts of plain values, which then only seem to be gone.
- */
+/* The collector stops tracking tuples and dicts of plain values, so they only seem gone. */
 static bool is_lasting(const PyObject *type)
 {
     return type != &PyTuple_Type && type != &PyDict_Type;

@@ -31,8 +31,10 @@ struct object_count {
     int64_t spent_ns;    /* and in all */
 };
 
-/* thresholds are gc.get_threshold()'s. If they are not where the layout has them, nothing is
- * counted. */
+/*
+ * thresholds are gc.get_threshold()'s. If they are not where the layout has them, nothing is
+ * counted.
+ */
 void object_count_init(struct object_count *count, enum counting method,
                        const int thresholds[static GENERATION_COUNT]);
 

@@ -137,8 +137,10 @@ static void on_phase(struct probe *probe, bool is_start, PyObject *info)
     *overflow_flag = usual_flag;
 }
 
-/* Python calls this without a check of the recursion limit, so no collection is missed or
- * complained of there. */
+/*
+ * Python calls this without a check of the recursion limit, so no collection is missed or
+ * complained of there.
+ */
 static PyObject *call_directly(PyObject *self, PyObject *const *arguments, size_t count,
                                PyObject *names)
 {

@@ -29,8 +29,10 @@ static void read_statm(struct kept_file *statm, pid_t pid, char text[static STAT
     text[length > 0 ? length : 0] = '\0';
 }
 
-/* gcplot holds a lock on the probe's log. Unlike its name, that shows after a chroot or a SIGKILL
- * too. */
+/*
+ * gcplot holds a lock on the probe's log. Unlike its name, that shows after a chroot or a SIGKILL
+ * too.
+ */
 static bool has_lost_reader(int probe_log_fd)
 {
     struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
@@ -52,8 +54,10 @@ static void release_files(struct probe_log_writer *writer)
     kept_file_release(&writer->statm);
 }
 
-/* length is as snprintf gave it. A process that outlives the recording must not fill the disk, nor
- * stay slow. */
+/*
+ * length is as snprintf gave it. A process that outlives the recording must not fill the disk, nor
+ * stay slow.
+ */
 static bool append(struct probe_log_writer *writer, const char *line, int length)
 {
     bool is_written = false;
