@@ -35,7 +35,8 @@ static bool is_free(const struct taken *taken, struct box box, struct box area)
             box.y < other->y + other->height && other->y < box.y + box.height)
             return false;
     }
-    return box.x >= area.x && box.x + box.width <= area.x + area.width;
+    return box.x >= area.x && box.x + box.width <= area.x + area.width &&
+           box.y + box.height <= area.y + area.height;
 }
 
 /* To the right of the point if there is room, and else to its left, below or above. */
@@ -53,7 +54,10 @@ static void draw_name(struct buf *out, const struct series *series, struct box p
         struct box box = {places[i][0], places[i][1], width, NAME_HEIGHT};
         if (is_free(taken, box, area)) {
             taken->boxes[taken->count++] = box;
-            svg_text(out, box.x, box.y + NAME_HEIGHT - 3, width + 1, series->name, font);
+            /* The width is an estimate, so the end that is near the point is the one to fix. */
+            font.anchor = box.x < point.x ? ANCHOR_END : ANCHOR_START;
+            svg_text(out, box.x < point.x ? box.x + width : box.x, box.y + NAME_HEIGHT - 3,
+                     width + 1, series->name, font);
             return;
         }
     }

@@ -95,7 +95,7 @@ static void search(struct trials *trials)
     if (broken)
         complain_printf("the defaults themselves break --reject-if '%s'", broken->text);
     tuning->gc_share = collectors_share(tuning);
-    if (tuning->gc_share < GAIN_TO_ADOPT && trials->options->tries.count == 0) {
+    if (tuning->gc_share < NEGLIGIBLE_SHARE && trials->options->tries.count == 0) {
         tuning->conclusion = CONCLUSION_NOTHING_TO_GAIN;
     } else {
         struct knobs knobs = {0};

@@ -48,6 +48,7 @@ void json_put_tuning(struct json_writer *writer, const struct tuning *tuning)
         [CONCLUSION_NONE_TESTED] = "all-rejected",
         [CONCLUSION_NONE_BETTER] = "none-better",
         [CONCLUSION_NOT_CONFIRMED] = "unconfirmed",
+        [CONCLUSION_UNEXPLAINED] = "unexplained",
         [CONCLUSION_CUT_SHORT] = "cut-short",
     };
     enum naming naming = tuning->candidates[0]->runs.items[0]->naming;

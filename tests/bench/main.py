@@ -164,8 +164,9 @@ class Benchmark:
 
 def print_chance_winners() -> None:
     for name, busy_processes in ("quiet", 0), ("loaded on and off", os.cpu_count() or 1):
-        count = tuning.false_winners(SEARCHES, busy_processes)
-        print_row(name, str(SEARCHES), str(count), verdict("at most 1", count <= 1))
+        for program, (code, thresholds) in tuning.POINTLESS.items():
+            count = tuning.false_winners(SEARCHES, busy_processes, code, thresholds)
+            print_row(name, program, str(SEARCHES), str(count), verdict("at most 1", count <= 1))
 
 
 def for_each(jobs: list[Job], measure: Callable[[Job], None]) -> None:
@@ -233,7 +234,7 @@ def main() -> int:
                 if case.name in (arguments.program or [case.name]):
                     benchmark.tune(case)
         if "chance" in tables:
-            print_heading("Winners by chance", "Machine", "Searches", "Winners", "Result")
+            print_heading("Winners by chance", "Machine", "Program", "Searches", "Winners", "Result")
             print_chance_winners()
     return 0 if benchmark.all_agree else 1
 

@@ -17,6 +17,12 @@ GRID_ROUNDS = 6  # as gcplot diff --commands takes by default
 CHECK_ROUNDS = 12
 PROGRAMS = HERE / "programs"
 PYTHON = "/usr/bin/python3"
+# Programs for which none of the thresholds matters. 700 is the default up to Python 3.12.
+POINTLESS = {
+    "never collects": ("sum(range(5_000_000))", ["10000", "20000", "50000", "200000", "1000000"]),
+    "same thresholds": ("rows = [[each] for each in range(150_000)]",
+                        ["700", "700,10", "700,10,10", "701", "699"]),
+}
 BUSY_ON_AND_OFF = """
 import random, time
 while True:
@@ -146,9 +152,8 @@ def machine_load(process_count: int) -> Iterator[None]:
             process.wait()
 
 
-def false_winners(searches: int, busy_processes: int) -> int:
-    """The program never collects. Given settings are tried all the same."""
-    tries = [f"--try=threshold={thousands * 1000}" for thousands in (10, 20, 50, 200, 1000)]
+def false_winners(searches: int, busy_processes: int, code: str, thresholds: Sequence[str]) -> int:
+    tries = [f"--try=threshold={each}" for each in thresholds]
     with machine_load(busy_processes):
-        return sum(tune(*tries, "--", PYTHON, "-c", "sum(range(5_000_000))")["winner"] is not None
+        return sum(tune(*tries, "--", PYTHON, "-c", code)["winner"] is not None
                    for _ in range(searches))

@@ -10,6 +10,7 @@
 struct machine {
     double (*seconds_of)(const char *setting);
     double noise; /* 0 for none, 1 for a busy shared machine */
+    bool never_collects;
     uint64_t seed;
     double speed; /* a factor on every time, which wanders */
     bool is_loaded;
@@ -76,6 +77,7 @@ static void search(struct tuning *tuning, struct machine *machine, double allowe
     knobs_add(&knobs, "b1");
     knobs_add(&knobs, "b2");
     machine->speed = 1;
+    tuning->gc_share = machine->never_collects ? 0 : 0.5;
     tuning->goal = metric_plain(Q_WALL);
     struct candidate *base = tuning_candidate(tuning, "");
     candidate_add_run(base, measure(machine, base, false, 0));
@@ -113,6 +115,11 @@ static double gains_too_little(const char *setting)
     return level(setting, 'a') == 1 ? 0.975 : 1;
 }
 
+static double gains_a_tenth(const char *setting)
+{
+    return level(setting, 'a') == 1 ? 0.9 : 1;
+}
+
 static void assert_winner(struct machine machine, const struct rule *rule, const char *expected)
 {
     struct tuning tuning = {.rules = rule, .rule_count = rule != NULL};
@@ -140,6 +147,13 @@ TEST(a_setting_that_crashes_never_wins)
 TEST(a_gain_under_three_percent_does_not_win)
 {
     assert_winner((struct machine){.seconds_of = gains_too_little}, NULL, "none");
+}
+
+TEST(a_small_gain_that_cannot_be_the_collectors_does_not_win)
+{
+    assert_winner((struct machine){.seconds_of = gains_a_tenth}, NULL, "a1");
+    assert_winner((struct machine){.seconds_of = gains_a_tenth, .never_collects = true}, NULL,
+                  "none");
 }
 
 TEST(a_rule_turns_settings_away)
@@ -209,6 +223,7 @@ int main(void)
         cmocka_unit_test(of_settings_that_tie_the_smaller_wins),
         cmocka_unit_test(a_setting_that_crashes_never_wins),
         cmocka_unit_test(a_gain_under_three_percent_does_not_win),
+        cmocka_unit_test(a_small_gain_that_cannot_be_the_collectors_does_not_win),
         cmocka_unit_test(a_rule_turns_settings_away),
         cmocka_unit_test(where_nothing_matters_noise_seldom_makes_a_winner),
         cmocka_unit_test(through_noise_it_gets_most_of_the_gain_within_a_minute),

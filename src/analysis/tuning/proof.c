@@ -113,6 +113,8 @@ enum conclusion prove_favourite(struct tuning *tuning, struct bench *bench)
         return CONCLUSION_NOT_CONFIRMED;
     tuning->was_cut_short |= !is_done;
     if (wins(goal))
-        return CONCLUSION_WINNER;
+        return tuning->gc_share < NEGLIGIBLE_SHARE && goal->change > -GAIN_BEYOND_LAYOUT
+                   ? CONCLUSION_UNEXPLAINED
+                   : CONCLUSION_WINNER;
     return is_done ? CONCLUSION_NOT_CONFIRMED : CONCLUSION_CUT_SHORT;
 }

@@ -15,6 +15,9 @@ static const struct {
     double margin;
 } cuts[ROUNDS - 1] = {{3, 0.25}, {2, 0.10}};
 
+/* A smaller gain is not worth one more word in a setting. */
+#define GAIN_TO_ADOPT 0.02
+
 /* Two settings tie if they differ by less than this part of the gain. */
 #define TIE_OF_GAIN 0.08
 

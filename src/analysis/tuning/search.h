@@ -11,9 +11,6 @@
 #include "analysis/tuning/proposals.h"
 #include "analysis/tuning/tuning.h"
 
-/* A smaller gain is not worth one more word in a setting. */
-#define GAIN_TO_ADOPT 0.02
-
 /* Where the runs come from: a real command, or a simulation. */
 struct bench {
     /*

@@ -9,6 +9,13 @@
 #define GAIN_TO_WIN 0.03
 #define P_TO_WIN 0.01
 
+/*
+ * Any change shifts where a program's data lies, and that alone can change its speed by a tenth, in
+ * every run alike. So where the collector has next to nothing to give, only a larger gain counts.
+ */
+#define NEGLIGIBLE_SHARE 0.02
+#define GAIN_BEYOND_LAYOUT 0.2
+
 enum rejection {
     REJECTION_NONE,
     REJECTION_FAILED,
@@ -34,6 +41,7 @@ enum conclusion {
     CONCLUSION_NONE_TESTED, /* every candidate was rejected */
     CONCLUSION_NONE_BETTER,
     CONCLUSION_NOT_CONFIRMED, /* the favourite did not hold up on fresh runs */
+    CONCLUSION_UNEXPLAINED,   /* it did, but by a gain that cannot be the collector's */
     CONCLUSION_CUT_SHORT,
 };
 

@@ -75,6 +75,16 @@ static void say_unconfirmed(struct buf *out, const struct tuning *tuning)
     }
 }
 
+static void say_unexplained(struct buf *out, const struct tuning *tuning)
+{
+    buf_printf(out, "Keep the defaults. %s measured lower: ", tuning->favourite->setting);
+    say_evidence(out, confirmed_goal(tuning));
+    buf_printf(out,
+               ". But collecting takes %s of the time, so that is likelier an accident of where "
+               "data lies in memory.",
+               show_share(tuning->gc_share).text);
+}
+
 static bool had_some_no_effect(const struct tuning *tuning)
 {
     for (size_t i = 1; i < tuning->count; i++) {
@@ -117,6 +127,9 @@ static void say_conclusion(struct buf *out, const struct tuning *tuning)
     case CONCLUSION_NOT_CONFIRMED:
         buf_puts(out, tuning->favourite->rejection ? "No winner." : advice);
         break;
+    case CONCLUSION_UNEXPLAINED:
+        say_unexplained(out, tuning);
+        return;
     case CONCLUSION_CUT_SHORT:
         buf_puts(out, "No winner yet: the search was cut short.");
     }

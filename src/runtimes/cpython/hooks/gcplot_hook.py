@@ -118,6 +118,18 @@ def count_collections() -> "List[int]":
     return [generation["collections"] for generation in get_stats()]
 
 
+def apply_settings(folder: str) -> "List[int]":
+    """Sets any thresholds, and returns the switches that come before them in the file.
+
+    No object of the thresholds outlives this. One that did would shift the program's own objects,
+    which can change its speed by a tenth, and that would pass for the setting's effect.
+    """
+    numbers = [int(word) for word in read_file(os.fsencode(folder + "/settings")).split()]
+    if numbers[3:]:
+        gc.set_threshold(*numbers[3:])
+    return numbers[:3]
+
+
 class Freezer:
     """Calls gc.freeze() before each fork, and once when start-up is over.
 
@@ -157,7 +169,7 @@ class Freezer:
 
 
 class Recording:
-    """Of one interpreter. The file "settings" holds three switches, and then any thresholds."""
+    """Of one interpreter."""
 
     def __init__(self, folder: str) -> None:
         self.folder, self.probe_log = folder, os.fsencode(folder + "/probe_log")
@@ -216,11 +228,8 @@ class Recording:
         vars(os)["_exit"] = vars(posix)["_exit"] = probe.make_exit(holder, "posix")
 
     def start(self) -> None:
-        settings = read_file(os.fsencode(self.folder + "/settings"))
-        self.logs_collections, counts_objects, freezes, *threshold = map(int, settings.split())
         self.probe = load_probe(self.folder)  # kept, as its cycles would be garbage
-        if threshold:
-            gc.set_threshold(*threshold)
+        self.logs_collections, counts_objects, freezes = apply_settings(self.folder)
         self.callback = self.probe.make_callback(
             self.probe_log, self.serials, sys.is_finalizing, get_threshold, COUNTING,
             counts_objects, HAS_OVERFLOW_FLAG, VERSION[1])
