@@ -60,6 +60,8 @@ def test_examples(document, tmp_path):
     for example in examples:
         # Repeats only take time here.
         command = re.sub(r"--repeat \d+", "--repeat 1", example.command)
+        command = command.replace("gcplot tune", "gcplot tune --time 2s")
+        command = command.replace("--commands", "--repeat 1 --commands")
         done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=tmp_path,
                               env=environment(PATH=os.pathsep.join(path)), encoding="utf-8",
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,

@@ -183,8 +183,10 @@ void present_tuning(struct page *page, const struct tuning *tuning)
     say_conclusion(&headline, tuning);
     page_printf(page, BLOCK_HEADLINE, "%s", buf_string(&headline));
     buf_free(&headline);
-    if (has_winner)
-        page_printf(page, BLOCK_TEXT, "%s:  %s", tuning->where, tuning->apply);
+    if (has_winner) {
+        page_printf(page, BLOCK_TEXT, "%s:", tuning->where);
+        page_printf(page, BLOCK_TEXT, "%s", tuning->apply);
+    }
     if (has_winner && tuning->was_cut_short)
         page_printf(page, BLOCK_NOTE, "The search was cut short, so there may be a better one.");
     if (tuning->count == 1)
