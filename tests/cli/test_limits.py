@@ -1,7 +1,6 @@
 """Past a limit gcplot says which, and below one it is linear: all within caps on memory and CPU."""
 import gzip
 import json
-import os
 import resource
 import subprocess
 
@@ -150,12 +149,12 @@ def test_marks_are_shared_among_the_runs_that_they_fall_in():
 def test_outputs_are_written_as_a_stream(tmp_path, name, to_file):
     rows = stats_csv([(pid % 3, 0.01, pid) for pid in range(1, 50001)], "pid")
     path = tmp_path / "out"
-    (tmp_path / "in").write_text(rows)
+    # A child of Python would inherit Python's own peak, so GNU time measures it.
+    command = ["time", "-f", "%M", GCPLOT, "--format", name, *(["-o", path] if to_file else [])]
     with open(tmp_path / "stdout", "w") as stdout:
-        process = subprocess.Popen([GCPLOT, "--format", name, tmp_path / "in",
-                                    *(["-o", path] if to_file else [])], stdout=stdout)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0 and usage.ru_maxrss * 1024 < 200 * MIB
+        done = subprocess.run(command, input=rows, stdout=stdout, stderr=subprocess.PIPE, text=True,
+                              env=environment(), check=True)
+    assert int(done.stderr) * 1024 < 200 * MIB
     written = path if to_file else tmp_path / "stdout"
     with written.open("rb") as file:
         file.seek(-2000, 2)
