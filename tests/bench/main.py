@@ -234,7 +234,8 @@ def main() -> int:
                 if case.name in (arguments.program or [case.name]):
                     benchmark.tune(case)
         if "chance" in tables:
-            print_heading("Winners by chance", "Machine", "Program", "Searches", "Winners", "Result")
+            print_heading("Winners by chance", "Machine", "Program", "Searches", "Winners",
+                          "Result")
             print_chance_winners()
     return 0 if benchmark.all_agree else 1
 

@@ -29,7 +29,8 @@ static const struct remedy remedies[] = {
      "The allocation area is large already. Keep less alive with streaming, strict fields or "
      "unboxed vectors; that takes code changes."},
     {FINDING_GC_HEAVY, 0,
-     "Try +RTS -A32m (link with -rtsopts), so that less is copied. It costs 32 MiB a core and cache "
+     "Try +RTS -A32m (link with -rtsopts), so that less is copied. It costs 32 MiB a core and "
+     "cache "
      "misses, so let gcplot tune find the size."},
     {FINDING_LONG_PAUSES, TRAIT_LONGEST_IS_SYNC,
      "Most of it was the wait for one thread. View +RTS -l in ThreadScope to see which; the full "
