@@ -84,7 +84,7 @@ void command_split(struct text command, struct buf *words)
             if (first == '\'' || first == '"')
                 buf_add(words, eat_field(&command, first));
             else
-                buf_putc(words, first == '\\' && eat_char(&command, '\'') ? '\'' : first);
+                buf_putc(words, (char)(first == '\\' && eat_char(&command, '\'') ? '\'' : first));
         }
         buf_putc(words, '\0');
         eat_blanks(&command);

@@ -27,7 +27,7 @@ bool stop_summaries_compute(struct stop_summaries *out, const struct records *re
         struct stop room[2];
         struct stop_list stops = records_stops(records, row, room);
         out->has_unknown |= stops.items && stops.count == 0;
-        for (size_t i = 0; i < stops.count; i++) {
+        for (size_t i = 0; stops.items && i < stops.count; i++) {
             batch.generations[batch.count] = records->generations[row];
             batch.lengths_ns[batch.count++] = stops.items[i].length_ns;
         }

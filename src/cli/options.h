@@ -60,21 +60,21 @@ struct options {
     const struct output_format *format; /* NULL if neither --format nor -o was given */
     const char *output_path;
     struct budgets budgets;
-    bool ignores_failure;
     struct heap_options heap;
     int width; /* 0 to find out */
     enum choice colour;
-    bool has_charset;
     enum charset charset;
+    bool has_charset;
+    bool ignores_failure;
 
     /* Running. */
     char *const *words;            /* of the command, NULL-terminated; or NULL */
     const struct runtime *runtime; /* of the command or of --pattern; or NULL */
-    bool keeps_arguments;          /* in the labels of inputs too */
     const char *save_path;         /* or NULL */
     const char *name;              /* or NULL */
     size_t repeat;                 /* or 0 */
     struct buf setting;
+    bool keeps_arguments; /* in the labels of inputs too */
     bool without_object_counts;
     bool runs_commands; /* the inputs of diff are command lines */
 

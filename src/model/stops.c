@@ -21,7 +21,7 @@ void stop_table_set(struct stop_table *table, size_t row, struct stop_list list)
         table->items = mem_grow(table->items, &table->capacity, table->count, sizeof *table->items);
     for (size_t i = 0; i < list.count; i++)
         table->items[first + i] = list.items[i];
-    column_set(&table->places, row, first * 2 * STOPS_MAX + list.count);
+    column_set(&table->places, row, first * STOP_PLACE_STEP + list.count);
     table->has_several |= list.count > 1;
 }
 

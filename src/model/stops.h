@@ -9,7 +9,7 @@
 #include "model/column.h"
 
 /* The most stops that are kept of one collection. */
-enum { STOPS_MAX = 32 };
+enum { STOPS_MAX = 32, STOP_PLACE_STEP = 2 * STOPS_MAX };
 
 struct stop {
     int64_t offset_ns; /* from the start of its collection, or TIME_NONE */
@@ -47,7 +47,7 @@ static inline struct stop_list stop_table_get(const struct stop_table *table, si
         return (struct stop_list){0};
     if (place == 0)
         return unknown_stops;
-    return (struct stop_list){table->items + place / (2 * STOPS_MAX), place % (2 * STOPS_MAX)};
+    return (struct stop_list){table->items + place / STOP_PLACE_STEP, place % STOP_PLACE_STEP};
 }
 
 void stop_table_free(struct stop_table *table);

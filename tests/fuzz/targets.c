@@ -50,6 +50,7 @@ static void try_runtime(const struct runtime *runtime, struct text data, uint64_
     size_t count = 0;
     while (runtime->formats[count])
         count++;
+    REQUIRE(count > 0);
     size_t chosen = pick(&choices, 2 * count);
     const struct format *format = chosen < count ? runtime->formats[chosen] : NULL;
     try_format(format && !format->read_path ? format : NULL, data, choices);
@@ -121,6 +122,7 @@ static void try_gcplot(struct text data, uint64_t choices)
     size_t count = 0;
     while (runtimes_all()[count])
         count++;
+    REQUIRE(count > 0);
     const struct runtime *runtime = runtimes_all()[pick(&choices, count)];
     struct format *format = pattern_compile(pattern, runtime, &err);
     REQUIRE(format || failed(&err));

@@ -82,10 +82,9 @@ static void add_generation_row(struct table *table, struct analysis *analysis, i
             text = label_printf("%s", table->columns[i + 1].has_values ? "100%" : "");
         else if (column->quantity == Q_GC_SHARE)
             text = share_of_pauses(analysis, generation);
-        else if (column->quantity == Q_UNCOLLECTABLE &&
-                 analysis_value(analysis, metric_total(Q_UNCOLLECTABLE)).number == 0)
-            text = label_printf("%s", "");
-        else if (column->quantity == Q_STOP && !longest_stop_differs(analysis))
+        else if ((column->quantity == Q_UNCOLLECTABLE &&
+                  analysis_value(analysis, metric_total(Q_UNCOLLECTABLE)).number == 0) ||
+                 (column->quantity == Q_STOP && !longest_stop_differs(analysis)))
             text = label_printf("%s", "");
         table_add_cell(table, text.text, style);
     }

@@ -166,7 +166,7 @@ static void present_noise(struct page *page, const struct tuning *tuning)
     const struct spread *base =
         repeats_find(fresh ? fresh->base : &tuning->candidates[0]->repeats, tuning->goal);
     double range = base ? base->values[base->count - 1] / base->values[0] - 1 : 0;
-    if (range > 0.25 && isfinite(range))
+    if (base && range > 0.25 && isfinite(range))
         page_printf(page, BLOCK_NOTE,
                     "With the defaults, %s ranged from %s to %s. Such noise blurs the choice, and "
                     "can hide a small gain.",
